@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/limits.hpp"
+
+namespace uir {
+
+/// The bytes of a file, or of standard input for `-`. Throws Undecided, naming the path and the
+/// cause.
+std::string read_file(const std::filesystem::path& path, const Limits& limits = {});
+
+/// Replaces a file's contents. Throws Undecided, naming the path and the cause.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace uir

@@ -1,0 +1,3 @@
+uir_program(uir-oracle
+  uir_command_line
+)

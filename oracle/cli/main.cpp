@@ -1,0 +1,20 @@
+#include <vector>
+
+#include "cli/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace uir::cli;
+  const std::vector<uir::Command> commands{
+      // Programs
+
+      // The compiler contract
+
+      // Compilers
+
+      // Neighbouring systems
+
+      // This host
+  };
+  return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",
+                          commands, argc, argv);
+}

@@ -38,6 +38,7 @@ set(UIR_COMMON_HEADERS
 function(uir_precompiled name)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
   add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(${name} PRIVATE fmt::fmt)
   target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
 uir_precompiled(uir_headers ${UIR_COMMON_HEADERS})

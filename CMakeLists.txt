@@ -12,6 +12,7 @@ include(cmake/Components.cmake)
 # Three floors. Each sees the headers of those below it and of no other.
 add_subdirectory(interp)
 add_subdirectory(oracle)
+add_subdirectory(web)
 if(EXISTS ${PROJECT_SOURCE_DIR}/server/CMakeLists.txt)
   add_subdirectory(server)
 endif()

@@ -17,6 +17,8 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/server/CMakeLists.txt)
   add_subdirectory(server)
 endif()
 
+include(cmake/Install.cmake)
+
 if(UIR_TESTS)
   enable_testing()
   add_subdirectory(testsuite)

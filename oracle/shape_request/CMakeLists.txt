@@ -1,0 +1,1 @@
+uir_library(uir_shape_request uir_oracle_floor)

@@ -1,0 +1,1 @@
+uir_library(uir_kernel uir_oracle_floor)

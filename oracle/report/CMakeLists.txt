@@ -1,0 +1,1 @@
+uir_library(uir_report uir_oracle_floor)

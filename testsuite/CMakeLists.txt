@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 # Tests are built unoptimized: they spend their time in the product, and compile twice as fast.
 uir_precompiled(uir_test_headers ${UIR_COMMON_HEADERS} <gtest/gtest.h> <gmock/gmock.h>)
 target_compile_options(uir_test_headers PRIVATE -O0)
+target_link_libraries(uir_test_headers PRIVATE GTest::gmock)
 
 # uir_tests(NAME LIBRARY...) makes the current folder the GoogleTest program build/tests/NAME.
 function(uir_tests name)

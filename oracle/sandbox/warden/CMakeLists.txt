@@ -1,0 +1,2 @@
+uir_program(uir-warden uir_supervisor)
+install(TARGETS uir-warden RUNTIME)

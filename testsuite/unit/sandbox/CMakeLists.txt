@@ -1,0 +1,1 @@
+uir_tests(sandbox uir_sandbox)

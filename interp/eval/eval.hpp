@@ -47,7 +47,8 @@ struct Write {
 /// How work is done, which never changes a result. Tests lower these to reach the fast paths with
 /// small programs.
 struct Tuning {
-  uint64_t batch_from = 256;       ///< Steps from which a loop nest is worth optimizing.
+  /// Steps from which a loop nest is worth optimizing. At 0, whatever can be batched is.
+  uint64_t batch_from = 256;
   uint64_t thread_from = 400'000;  ///< Estimated cycles of work for which to start a thread.
   unsigned vector_bits = 512;      ///< The widest vectors to use, if the processor has them.
 };

@@ -9,18 +9,21 @@
 /// results are dropped; ir/arithmetic.hpp says where the language has a run-time error.
 namespace uir::scalar {
 
+/// In doubles, which vector units can divide. The quotient of two i32s that is not whole is further
+/// from a whole number than rounding moves it.
 constexpr int32_t divide(int32_t a, int32_t b) {
-  if (b == 0) return -1;
-  return b == -1 ? as_i32(0 - to_bits(a)) : a / b;
+  const auto quotient = static_cast<int32_t>(a / static_cast<double>(b == 0 || b == -1 ? 1 : b));
+  const int32_t special = b == 0 ? -1 : as_i32(0 - to_bits(a));
+  return b == 0 || b == -1 ? special : quotient;
 }
 
 constexpr int32_t remainder(int32_t a, int32_t b) {
-  if (b == 0) return a;
-  return b == -1 ? 0 : a % b;
+  return as_i32(to_bits(a) - to_bits(divide(a, b)) * to_bits(b));
 }
 
 constexpr bool rounds_up(int32_t a, int32_t b) {
-  return b != 0 && remainder(a, b) != 0 && (a < 0) != (b < 0);
+  const bool is_inexact = remainder(a, b) != 0;
+  return is_inexact && b != 0 && (a ^ b) < 0;
 }
 
 constexpr int32_t floor_divide(int32_t a, int32_t b) {

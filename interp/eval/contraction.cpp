@@ -1,0 +1,149 @@
+#include "eval/contraction.hpp"
+
+#include <algorithm>
+
+#include "eval/dependence.hpp"
+#include "eval/optimize.hpp"
+
+namespace uir::eval {
+namespace {
+
+constexpr int64_t kFewestEachWay = 3;
+/// Each class of loops becomes a table of offsets.
+constexpr int64_t kLongestTable = 1 << 22;
+
+/// The loops of a nest in which each holds at most one other, and everything else in it.
+bool flatten_nest(const Routine& routine, Id loop, std::vector<Id>& loops, std::vector<Id>& work) {
+  constexpr size_t kThreeLoadsTwoOpsAndAStore = 6;
+  for (Id next = loop; next != kNone;) {
+    loops.push_back(std::exchange(next, kNone));
+    for (const Id id : routine[loops.back()].body) {
+      if (routine[id].kind != Kind::Loop) {
+        work.push_back(id);
+      } else if (std::exchange(next, id) != kNone) {
+        return false;
+      }
+      if (work.size() > kThreeLoadsTwoOpsAndAStore) return false;
+    }
+  }
+  return work.size() == kThreeLoadsTwoOpsAndAStore;
+}
+
+std::optional<Contraction> match_update(const Routine& routine, Id innermost) {
+  const auto is = [&](Id id, Op op) {
+    return routine[id].kind == Kind::Apply && routine[id].op == op && routine[id].to != DType::Bool;
+  };
+  if (routine[innermost].body.empty()) return std::nullopt;
+  const Id c = routine[innermost].body.back();
+  const Instruction& store = routine[c];
+  if (store.kind != Kind::Store || !is(store.operands[0], Op::Add)) return std::nullopt;
+  const Instruction& sum = routine[store.operands[0]];
+  const bool product_first = is(sum.operands[0], Op::Mul);
+  const Instruction& old = routine[sum.operands[product_first ? 1 : 0]];
+  const Id product = sum.operands[product_first ? 0 : 1];
+  if (!is(product, Op::Mul) || old.kind != Kind::Load || old.loop != innermost ||
+      old.array != store.array || old.address != store.address) {
+    return std::nullopt;
+  }
+  const Contraction found{routine[product].operands[0], routine[product].operands[1], c, sum.to};
+  for (const Id factor : {found.a, found.b}) {
+    if (routine[factor].kind != Kind::Load || routine[factor].array == store.array ||
+        routine.arrays[routine[factor].array].size > INT32_MAX) {
+      return std::nullopt;
+    }
+  }
+  return found;
+}
+
+int64_t iterations(const Routine& routine, const std::vector<Id>& loops) {
+  int64_t count = 1;
+  for (const Id loop : loops) count *= routine[loop].number;
+  return count;
+}
+
+std::vector<Bits> offsets_of(const Routine& routine, Id access, const std::vector<Id>& loops) {
+  std::vector<Bits> offsets{0};
+  offsets.reserve(iterations(routine, loops));
+  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
+    const Bits scale = routine[access].address.scale_of(*loop);
+    const size_t repeated = offsets.size() * (routine[*loop].number - 1);
+    for (size_t k = 0; k < repeated; ++k) offsets.push_back(offsets[k] + scale);
+  }
+  return offsets;
+}
+
+/// What a choice of columns wastes: lanes past the edge of a tile, and gathers from c.
+double column_cost(const Routine& routine, const Contraction& found, const std::vector<Id>& loops) {
+  const int64_t count = iterations(routine, loops);
+  const double padding = double(ceiling_quotient(count, kWidestTile) * kWidestTile) / count;
+  const bool is_contiguous = routine[found.c].address.scale_of(loops.back()) == 1;
+  return padding * (is_contiguous ? 1 : 1.2 + 32.0 / iterations(routine, found.folds));
+}
+
+}  // namespace
+
+std::optional<Contraction> match_contraction(const Routine& routine, Id loop) {
+  std::vector<Id> loops;
+  std::vector<Id> work;
+  if (!flatten_nest(routine, loop, loops, work)) return std::nullopt;
+  std::optional<Contraction> found = match_update(routine, loops.back());
+  if (!found) return std::nullopt;
+  for (const Id id : work) {
+    for (const Affine::Term& term : routine[id].address.terms) {
+      if (std::ranges::count(work, term.value) != 0) return std::nullopt;
+    }
+  }
+  for (const Id factor : {found->a, found->b}) {
+    if (std::ranges::count(work, factor) == 0) return std::nullopt;
+  }
+
+  for (const Id id : loops) {
+    const auto indexes = [&](Id access) { return routine[access].address.scale_of(id) != 0; };
+    if (!indexes(found->c)) {
+      found->folds.push_back(id);
+    } else if (!is_independent(routine, id)) {
+      return std::nullopt;
+    } else if (indexes(found->a) == indexes(found->b)) {
+      found->batches.push_back(id);
+    } else {
+      (indexes(found->a) ? found->rows : found->columns).push_back(id);
+    }
+  }
+  for (const auto* group : {&found->batches, &found->rows, &found->columns, &found->folds}) {
+    const int64_t count = iterations(routine, *group);
+    if (count > kLongestTable || (group != &found->batches && count < kFewestEachWay)) {
+      return std::nullopt;
+    }
+  }
+  if (column_cost(routine, *found, found->rows) < column_cost(routine, *found, found->columns)) {
+    std::swap(found->a, found->b);
+    std::swap(found->rows, found->columns);
+  }
+  return found;
+}
+
+Product product_of(const Routine& routine, const Contraction& contraction) {
+  const auto offsets = [&](const std::vector<Id>& loops) {
+    return Product::Offsets{offsets_of(routine, contraction.a, loops),
+                            offsets_of(routine, contraction.b, loops),
+                            offsets_of(routine, contraction.c, loops)};
+  };
+  return {contraction.dtype, offsets(contraction.batches), offsets(contraction.rows),
+          offsets(contraction.columns), offsets(contraction.folds)};
+}
+
+void find_contractions(Routine& routine) {
+  std::vector<Id> pending = routine[Routine::kRoot].body;
+  while (!pending.empty()) {
+    const Id id = pending.back();
+    pending.pop_back();
+    if (routine[id].kind != Kind::Loop) continue;
+    if (match_contraction(routine, id)) {
+      routine[id].mode = Mode::Contraction;
+    } else {
+      pending.insert(pending.end(), routine[id].body.begin(), routine[id].body.end());
+    }
+  }
+}
+
+}  // namespace uir::eval

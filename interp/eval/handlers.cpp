@@ -1,0 +1,262 @@
+#include "eval/handlers.hpp"
+
+#include <algorithm>
+#include <concepts>
+
+#include "eval/machine.hpp"
+#include "eval/parallel.hpp"
+
+namespace uir::eval::handlers {
+namespace {
+
+using Action = void(const Step& step, Bits* slots, Machine& machine);
+
+template <Action action>
+float then_next(const Step* step, Bits* slots, Machine& machine, float last) {
+  action(*step, slots, machine);
+  return step[1].run(step + 1, slots, machine, last);
+}
+
+// Scalars.
+
+template <class Function, Forwarded kForwarded>
+float apply_scalar(const Step* step, Bits* slots, Machine& machine, float last) {
+  const Bits a = kForwarded == Forwarded::First ? to_bits(last) : slots[step->in[0]];
+  Bits result = 0;
+  if constexpr (std::invocable<Function, Bits>) {
+    result = Function()(a);
+  } else if constexpr (std::invocable<Function, Bits, Bits>) {
+    result = Function()(a, kForwarded == Forwarded::Second ? to_bits(last) : slots[step->in[1]]);
+  } else {
+    result = Function()(a, slots[step->in[1]], slots[step->in[2]]);
+  }
+  slots[step->out] = result;
+  return step[1].run(step + 1, slots, machine, as_f32(result));
+}
+
+constexpr size_t kManyTerms = 3;
+
+template <size_t kTerms>
+Bits& element(const Step& step, const Bits* slots, Machine& machine) {
+  const Address& address = *step.address;
+  if (kTerms == kManyTerms) return machine.arrays[address.array][address.first(slots)];
+  Bits at = address.constant;
+  for (size_t k = 0; k < kTerms; ++k) {
+    at += slots[address.scalars[k].place] * address.scalars[k].scale;
+  }
+  return machine.arrays[address.array][at];
+}
+
+template <size_t kTerms>
+void load_scalar(const Step& step, Bits* slots, Machine& machine) {
+  slots[step.out] = element<kTerms>(step, slots, machine);
+}
+
+template <size_t kTerms>
+void store_scalar(const Step& step, Bits* slots, Machine& machine) {
+  element<kTerms>(step, slots, machine) = slots[step.in[0]];
+}
+
+void check_scalar(const Step& step, Bits* slots, Machine& machine) {
+  const Instruction& check = machine.code.routine[step.out];
+  if (violates(check.op, check.from, slots[step.in[0]], slots[step.in[1]])) machine.trap(step.out);
+}
+
+void show(const Step& step, Bits*, Machine& machine) { machine.observe(step.out); }
+
+// Vectors.
+
+[[gnu::noinline]] const Bits* run_map(MapKernel kernel, Place out, const Step& step,
+                                      Machine& machine) {
+  const std::array operands{machine.operand(step.in[0]), machine.operand(step.in[1]),
+                            machine.operand(step.in[2])};
+  Bits* const result = machine.overwrite(out);
+  kernel(result, operands.data(), machine.lanes);
+  return result;
+}
+
+void map_lanes(const Step& step, Bits*, Machine& machine) {
+  run_map(step.map, step.out, step, machine);
+}
+
+void check_each_lane(const Step& step, Bits*, Machine& machine) {
+  const Bits* const violations = run_map(step.map, kScratch, step, machine);
+  if (machine.moves.any(0, violations, machine.lanes) != 0) machine.trap(step.out);
+}
+
+void ramp(const Step& step, Bits* slots, Machine& machine) {
+  machine.moves.ramp(machine.overwrite(step.out), slots[step.in[0]], 1, machine.lanes);
+}
+
+const Bits* indices(const Address& address, Bits first, Machine& machine) {
+  Bits* const index = machine.overwrite(kScratch);
+  machine.moves.ramp(index, first, address.stride, machine.lanes);
+  for (const Address::Term term : address.vectors) {
+    machine.moves.add_scaled(index, machine.vector(term.place), term.scale, machine.lanes);
+  }
+  return index;
+}
+
+template <bool kInPlace>
+void load_vector(const Step& step, Bits* slots, Machine& machine) {
+  const Address& address = *step.address;
+  const Bits* const array = machine.arrays[address.array];
+  const Bits first = address.first(slots);
+  if (!address.vectors.empty()) {
+    const Bits* const index = indices(address, first, machine);
+    machine.moves.gather(machine.overwrite(step.out), array, index, machine.lanes);
+  } else if (kInPlace && address.stride == 1 &&
+             first + ceiling_quotient(machine.lanes, kGroup) * kGroup <=
+                 machine.code.routine.arrays[address.array].size) {
+    machine.point(step.out, array + first);
+  } else {
+    machine.moves.load(machine.overwrite(step.out), array + first, address.stride, machine.lanes);
+  }
+}
+
+void store_vector(const Step& step, Bits* slots, Machine& machine) {
+  const Address& address = *step.address;
+  Bits* const array = machine.arrays[address.array];
+  const Bits first = address.first(slots);
+  const Bits* const lanes = machine.vector(step.in[0]);
+  if (address.vectors.empty()) {
+    machine.moves.store(array + first, address.stride, lanes, machine.lanes);
+  } else {
+    machine.moves.scatter(array, indices(address, first, machine), lanes, machine.lanes);
+  }
+}
+
+void fold_lanes(const Step& step, Bits* slots, Machine& machine) {
+  slots[step.out] = step.fold(slots[step.out], machine.vector(step.in[0]), machine.lanes);
+}
+
+void take_current(const Step& step, Bits* slots, Machine& machine) {
+  slots[step.out] = machine.vector(step.in[0])[machine.lane];
+}
+
+void take_last(const Step& step, Bits* slots, Machine& machine) {
+  slots[step.out] = machine.vector(step.in[0])[machine.lanes - 1];
+}
+
+// Loops.
+
+template <Mode kMode>
+void iterate(const LoopCode& loop, int64_t begin, int64_t end, Machine& machine) {
+  Bits* const slots = machine.slots.data();
+  Bits& counter = slots[loop.id];
+  if constexpr (kMode == Mode::Serial) {
+    float last = as_f32(slots[loop.body.held]);
+    for (int64_t count = begin; count < end; ++count) {
+      counter = count;
+      last = machine.run(loop.body, last);
+    }
+    return;
+  }
+  const int64_t width = machine.code.routine[loop.id].width;
+  for (int64_t first = begin; first < end; first += width) {
+    const size_t lanes = machine.lanes = std::min(width, end - first);
+    counter = first;
+    machine.run(loop.body, as_f32(slots[loop.body.held]));
+    if (kMode == Mode::Scan && loop.carried.steps.size() > 1) {
+      float last = as_f32(slots[loop.carried.held]);
+      for (size_t lane = 0; lane < lanes; ++lane) {
+        machine.lane = lane;
+        counter = first + lane;
+        last = machine.run(loop.carried, last);
+      }
+    }
+    counter = first + lanes - 1;
+  }
+}
+
+template <Mode kMode>
+void run_loop(const Step& step, Bits* slots, Machine& machine) {
+  const Routine& routine = machine.code.routine;
+  const Instruction& loop = routine[step.loop->id];
+  int64_t count = loop.number;
+  if (loop.has_dynamic_bound()) {
+    count = std::max(as_i32(slots[step.in[0]]), 0);
+    machine.budget.spend(saturating_multiply(count, step.loop->steps_per_iteration));
+  }
+  iterate<kMode>(*step.loop, 0, count, machine);
+}
+
+template <Mode kMode>
+void run_on_threads(const Step& step, Bits*, Machine& machine) {
+  constexpr int64_t kTasksForEachThread = 8;
+  const Id id = step.loop->id;
+  const Instruction& loop = machine.code.routine[id];
+  const int64_t chunk =
+      ceiling_quotient(loop.number, kTasksForEachThread * loop.threads * loop.width) * loop.width;
+  const int64_t tasks = ceiling_quotient(loop.number, chunk);
+
+  std::vector<std::unique_ptr<Machine>> workers(loop.threads);
+  for (auto& worker : workers) worker = std::make_unique<Machine>(machine, id);
+  run_tasks(loop.threads, tasks, [&](unsigned index, int64_t task) {
+    Machine& worker = *workers[index];
+    iterate<kMode>(*step.loop, task * chunk, std::min((task + 1) * chunk, loop.number), worker);
+    // What follows the loop sees the values of its last iteration.
+    if (task == tasks - 1) std::ranges::copy(worker.slots, machine.slots.begin());
+  });
+}
+
+void run_product(const Step& step, Bits* slots, Machine& machine) {
+  const ProductCode& code = *step.product;
+  const auto matrix = [&](size_t which) {
+    return Matrix{machine.arrays[code.origins[which].array], code.origins[which].first(slots)};
+  };
+  accumulate(code.product, matrix(0), matrix(1), matrix(2), machine.code.isa, code.threads);
+}
+
+}  // namespace
+
+Handler stop() {
+  return [](const Step*, Bits*, Machine&, float last) { return last; };
+}
+
+Handler apply(Op op, DType from, DType to, Forwarded forwarded) {
+  return with_arithmetic(op, from, to, [&]<class F>(F) -> Handler {
+    if (forwarded == Forwarded::First) return apply_scalar<F, Forwarded::First>;
+    if constexpr (std::invocable<F, Bits, Bits>) {
+      if (forwarded == Forwarded::Second) return apply_scalar<F, Forwarded::Second>;
+    }
+    return apply_scalar<F, Forwarded::None>;
+  });
+}
+
+Handler load(size_t terms) {
+  constexpr std::array kByTerms{then_next<load_scalar<0>>, then_next<load_scalar<1>>,
+                                then_next<load_scalar<2>>, then_next<load_scalar<kManyTerms>>};
+  return kByTerms[std::min(terms, kManyTerms)];
+}
+
+Handler store(size_t terms) {
+  constexpr std::array kByTerms{then_next<store_scalar<0>>, then_next<store_scalar<1>>,
+                                then_next<store_scalar<2>>, then_next<store_scalar<kManyTerms>>};
+  return kByTerms[std::min(terms, kManyTerms)];
+}
+
+Handler check() { return then_next<check_scalar>; }
+Handler observe() { return then_next<show>; }
+Handler map() { return then_next<map_lanes>; }
+Handler count_lanes() { return then_next<ramp>; }
+Handler store_lanes() { return then_next<store_vector>; }
+Handler check_lanes() { return then_next<check_each_lane>; }
+Handler fold() { return then_next<fold_lanes>; }
+Handler current_lane() { return then_next<take_current>; }
+Handler last_lane() { return then_next<take_last>; }
+Handler contract() { return then_next<run_product>; }
+
+Handler load_lanes(bool in_place) {
+  return in_place ? then_next<load_vector<true>> : then_next<load_vector<false>>;
+}
+
+Handler loop(Mode mode, bool is_threaded) {
+  if (mode == Mode::Scan) return then_next<run_loop<Mode::Scan>>;
+  if (mode == Mode::Lanes) {
+    return is_threaded ? then_next<run_on_threads<Mode::Lanes>> : then_next<run_loop<Mode::Lanes>>;
+  }
+  return is_threaded ? then_next<run_on_threads<Mode::Serial>> : then_next<run_loop<Mode::Serial>>;
+}
+
+}  // namespace uir::eval::handlers

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "eval/code.hpp"
+
+/// What each kind of step does.
+namespace uir::eval::handlers {
+
+/// Which operand, if any, to take from `last`.
+enum class Forwarded { None, First, Second };
+
+Handler stop();
+
+// Scalars. Only `apply` and loops change `last`.
+Handler apply(Op op, DType from, DType to, Forwarded forwarded);
+Handler load(size_t terms);
+Handler store(size_t terms);
+Handler check();    ///< `out` is the instruction.
+Handler observe();  ///< `out` is the instruction.
+
+// Vectors.
+Handler map();
+Handler count_lanes();
+/// `in_place`: the array does not change, so the register may point into it.
+Handler load_lanes(bool in_place);
+Handler store_lanes();
+Handler check_lanes();  ///< `out` is the instruction.
+Handler fold();
+Handler current_lane();
+Handler last_lane();
+
+Handler loop(Mode mode, bool is_threaded);
+Handler contract();
+
+}  // namespace uir::eval::handlers

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "eval/eval.hpp"
+#include "eval/routine.hpp"
+
+namespace uir::eval {
+
+/// Rewrites a routine and plans how each loop runs. Every store keeps its bits, and a Check fails
+/// if one did before, though perhaps not the same one. The routine has no Observe and no dynamic
+/// bound.
+void optimize(Routine& routine, const Tuning& tuning, unsigned threads);
+
+// The passes, in order.
+
+void remove_dead_code(Routine& routine);
+/// Moves each computation out to the outermost loop in which its inputs are known.
+void hoist_invariants(Routine& routine);
+/// Makes one loop of two that walk all their arrays as one would.
+void merge_loops(Routine& routine);
+/// Marks each loop nest that is a matrix product.
+void find_contractions(Routine& routine);
+/// Keeps in a Carry each element that a loop accesses at a fixed address.
+void promote_cells(Routine& routine);
+/// Chooses each loop's mode, width and threads, by estimated cost.
+void plan_loops(Routine& routine, const Tuning& tuning, unsigned threads);
+
+}  // namespace uir::eval

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "eval/simd.hpp"
+#include "ir/types.hpp"
+
+namespace uir::eval {
+
+/// The columns of a register tile, with the widest vectors.
+inline constexpr int kWidestTile = 32;
+
+/// A batch of matrix products in any layout, given by the offset of each batch, row, column and
+/// step of the fold. Offsets add modulo 2^32, and a has fewer than 2^31 elements.
+struct Product {
+  struct Offsets {
+    std::vector<Bits> a;
+    std::vector<Bits> b;
+    std::vector<Bits> c;
+
+    size_t size() const { return c.size(); }
+  };
+
+  DType dtype = DType::F32;
+  Offsets batches;
+  Offsets rows;
+  Offsets columns;
+  Offsets folds;
+};
+
+/// An array, and the offset to which the others add.
+struct Matrix {
+  Bits* array = nullptr;
+  Bits origin = 0;
+};
+
+/// c += a * b. Each element of c takes its terms in order, rounding each product and each sum.
+void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, unsigned threads);
+
+}  // namespace uir::eval

@@ -6,7 +6,7 @@
 /// From a valid program to text: lowering, then an emitter.
 namespace uir {
 
-class Program;
+struct Program;
 
 std::string render_c(const Program& program);
 
@@ -14,7 +14,7 @@ std::string render_c(const Program& program);
 /// tests freeze it, so that a better render_c changes no grade.
 std::string render_reference(const Program& program);
 
-/// None if the program is not in kernel form; outside_kernel_form (lower/launches.hpp) says why.
+/// None if the program is not in kernel form; outside_kernel_form (lower/kernel_form.hpp) says why.
 std::optional<std::string> render_cuda(const Program& program);
 
 }  // namespace uir

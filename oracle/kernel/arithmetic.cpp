@@ -9,10 +9,6 @@ namespace {
 
 float as_float(uint32_t bits) { return std::bit_cast<float>(bits); }
 
-uint32_t bits_of(float value) {
-  return std::isnan(value) ? 0x7fc00000 : std::bit_cast<uint32_t>(value);
-}
-
 /// The integer that the bits stand for.
 int64_t widen(Type type, uint32_t bits) {
   return type == Type::U32 ? int64_t{bits} : int64_t{static_cast<int32_t>(bits)};
@@ -134,6 +130,10 @@ uint32_t reversed(uint32_t bits) {
 }
 
 }  // namespace
+
+uint32_t bits_of(float value) {
+  return std::isnan(value) ? 0x7fc00000 : std::bit_cast<uint32_t>(value);
+}
 
 std::optional<uint32_t> apply(BinOp op, Type type, uint32_t a, uint32_t b, bool in_range) {
   if (type == Type::F32) {

@@ -7,6 +7,9 @@
 /// The scalar ops of the kernel form, on the bits of values of types that they take.
 namespace uir::kernel {
 
+/// Every NaN becomes 0x7fc00000.
+uint32_t bits_of(float value);
+
 /// None for a signed division by zero, for INT_MIN by -1 in Div and Mod, and for a broken
 /// `in_range` promise.
 std::optional<uint32_t> apply(BinOp op, Type type, uint32_t a, uint32_t b, bool in_range = false);

@@ -28,7 +28,7 @@ Ordered kind_json(const Op& op) {
       fields[key] = field;
     }
   });
-  if (op.extension) {
+  if (op.extension && (op.kind == Kind::OpaqueExpr || op.kind == Kind::OpaqueNode)) {
     if (op.kind == Kind::OpaqueExpr) fields["extension_id"] = op.extension->id;
     fields["payload"] = op.extension->payload;
   }

@@ -4,7 +4,7 @@
 
 namespace uir {
 
-class Program;
+struct Program;
 
 struct LowerOptions {
   /// Every axis as an ordinary loop, and no choice made for speed.

@@ -1,0 +1,1 @@
+uir_library(uir_emit uir_lower)

@@ -1,0 +1,36 @@
+#include "emit/captures.hpp"
+
+#include <string_view>
+#include <unordered_set>
+
+#include "kernel/contract.hpp"
+
+namespace uir::emit {
+
+Captures find_captures(const kernel::Op& loop, const kernel::Body& body) {
+  using kernel::Kind;
+  std::unordered_set<kernel::Id> defined;
+  std::unordered_set<std::string_view> counters{loop.name};
+  std::unordered_set<std::string_view> carriers;
+  for_each_op(body, [&](const kernel::Op& op, const kernel::Body&) {
+    for (uint32_t k = 0; k < contract(op).results; ++k) defined.insert(op.result + k);
+    if (op.kind == Kind::StructuredForLoop) counters.insert(op.name);
+    if (op.kind == Kind::LoopCarrierInit) carriers.insert(op.name);
+  });
+  Captures captures;
+  for_each_op(body, [&](const kernel::Op& op, const kernel::Body&) {
+    for_each_operand(op, kernel::kValue, [&](kernel::Id id) {
+      if (!defined.contains(id)) captures.values.insert(id);
+    });
+    for_each_operand(op, kernel::kSlot, [&](uint32_t slot) { captures.slots.insert(slot); });
+    if (const auto slot = written_slot(op)) captures.written_slots.insert(*slot);
+    const bool carries = op.kind == Kind::LoopCarrier || op.kind == Kind::LoopCarrierEnd;
+    if (op.kind == Kind::Return || (carries && !carriers.contains(op.name)) ||
+        (op.kind == Kind::LoopIndex && !counters.contains(op.name))) {
+      captures.separable = false;
+    }
+  });
+  return captures;
+}
+
+}  // namespace uir::emit

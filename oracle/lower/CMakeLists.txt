@@ -1,0 +1,1 @@
+uir_library(uir_lower uir_kernel)

@@ -1,0 +1,1 @@
+uir_tests(kernel uir_emit)

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "sandbox/wire.hpp"
 
@@ -39,5 +42,16 @@ struct Finding {
       detail;  ///< Printable lines or nothing: clang's errors, what a failing kernel printed.
   UIR_WIRE(check, weight, code, line, message, detail)
 };
+
+inline Finding fault(Check check, std::string code, uint32_t line, std::string message) {
+  return {check, Weight::Fault, std::move(code), line, std::move(message)};
+}
+
+/// The `loops` finding for one of C's four loop keywords.
+inline Finding forbidden_loop(std::string_view word, uint32_t line) {
+  return fault(Check::Loops, fmt::format("loop-{}", word), line,
+               word == "for" ? "`for` is not allowed, because nothing in this program needs a loop"
+                             : fmt::format("`{}` is not allowed: the only loop is `for`", word));
+}
 
 }  // namespace uir::cc

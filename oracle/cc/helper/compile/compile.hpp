@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cc/helper/compile/toolchain.hpp"
+#include "cc/protocol.hpp"
+
+namespace uir::cc {
+
+/// One parse feeds the rules on the source, the course's build and the instrumented build.
+CompileReply compile(const CompileRequest& request, Flags flags, const Toolchain& toolchain);
+
+/// Compiles a kernel of our own, so that jobs forked later find clang's tables built.
+void warm_up(const Toolchain& toolchain);
+
+}  // namespace uir::cc

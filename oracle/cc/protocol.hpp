@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cc/finding.hpp"
+#include "sandbox/wire.hpp"
+
+/// The two jobs of uir-cc. Each is a confined child that remembers nothing: compiling gives object
+/// files, and running takes one back.
+namespace uir::cc {
+
+/// A set of clang's flags.
+enum class Flags : uint8_t { Course, Speed, Cuda };
+
+/// What a helper must know before it forks, as the kind of a sandbox::Order.
+struct Job {
+  bool runs = false;
+  Flags flags = Flags::Course;
+  bool require_sandbox = true;
+  uint8_t unused = 0;
+};
+
+/// Passed to uir-cc inside bubblewrap, which then stands in for Landlock.
+inline constexpr std::string_view kWrappedOption = "--wrapped";
+
+enum class Instrumentation : uint8_t {
+  None,
+  Accesses,  ///< Watches every access, and ignores other undefined behaviour.
+  Traps,     ///< Also stops where the course's build would trap.
+};
+
+enum class LoopRule : uint8_t { Any, ForOnly, NoLoops };
+
+struct CompileRequest {
+  std::string_view source;
+  uint64_t buffer_count = 0;
+  bool judge_source = false;  ///< `recursion`, `calls` and `hoisting`.
+  LoopRule loops = LoopRule::Any;
+  Instrumentation instrumentation = Instrumentation::None;
+  UIR_WIRE(source, buffer_count, judge_source, loops, instrumentation)
+};
+
+/// The job prints this once the course's build is done. A crash after that is a fault of ours.
+inline constexpr std::string_view kBuiltMark = "built";
+
+struct CompileReply {
+  std::vector<Finding> findings;
+  std::string object;  ///< Empty if `compile` failed.
+  std::string instrumented;
+  UIR_WIRE(findings, object, instrumented)
+};
+
+enum class Engine : uint8_t { Plain, Timed, Monitored, Diagnosing, Emulator };
+enum class ThreadOrder : uint8_t { Rising, Falling, Shuffled };
+
+struct RunRequest {
+  std::string_view object;
+  Engine engine = Engine::Plain;
+  std::vector<std::string_view> buffers;
+  std::vector<uint32_t> slots;
+  uint8_t poison = 0;         ///< Every byte of memory that is yet to be written.
+  std::string poisoned_name;  ///< If not empty, only variables of this name get it.
+  uint64_t max_accesses = 0;
+  ThreadOrder order = ThreadOrder::Rising;
+  UIR_WIRE(object, engine, buffers, slots, poison, poisoned_name, max_accesses, order)
+};
+
+/// A variable that was, or may have been, read before it was written.
+struct Suspect {
+  std::string name;
+  uint32_t line = 0;
+  bool line_is_declaration = false;
+  UIR_WIRE(name, line, line_is_declaration)
+};
+
+struct RunReply {
+  bool returned = false;
+  std::vector<std::string> buffers;
+  std::vector<Finding> findings;
+  std::vector<Suspect> suspects;
+  uint64_t accesses = 0;
+  uint64_t copied_bytes = 0;
+  double seconds = 0;
+  UIR_WIRE(returned, buffers, findings, suspects, accesses, copied_bytes, seconds)
+};
+
+}  // namespace uir::cc

@@ -1,0 +1,1 @@
+uir_tests(cc uir_cc PkgConfig::SECCOMP)

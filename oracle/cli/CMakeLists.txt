@@ -1,3 +1,4 @@
 uir_program(uir-oracle
   uir_command_line
+  uir_host
 )

@@ -14,5 +14,6 @@ namespace uir::cli {
 // Neighbouring systems
 
 // This host
+int doctor(CommandLine& line);
 
 }  // namespace uir::cli

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
       // Neighbouring systems
 
       // This host
+      {"doctor", "Say what this host offers, and how to mend what is missing", doctor},
   };
   return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",
                           commands, argc, argv);

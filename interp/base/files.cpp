@@ -1,6 +1,6 @@
 #include "base/files.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -20,25 +20,37 @@ using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
   throw Undecided("cannot {} {}: {}", verb, path.string(), std::strerror(errno));
 }
 
-}  // namespace
-
-std::string read_file(const std::filesystem::path& path, const Limits& limits) {
+template <class Bytes>
+Bytes read_all(const std::filesystem::path& path, const Limits& limits) {
   const OpenFile file(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
   if (!file) cannot("read", path);
 
-  std::string bytes;
+  // One more than is expected, so that a regular file ends on its first read.
   std::error_code has_no_size;
-  if (const auto size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
-    limits.require(&Limits::file_size, size);
-    bytes.reserve(size);
+  const auto expected = std::filesystem::file_size(path, has_no_size);
+  size_t room = has_no_size ? 4096 : expected + 1;
+  if (!has_no_size) limits.require(&Limits::file_size, expected);
+  Bytes bytes;
+  for (size_t filled = 0;; room = std::min(2 * room, limits.file_size) + 1) {
+    bytes.resize(room);
+    filled += std::fread(&bytes[filled], 1, room - filled, file.get());
+    limits.require(&Limits::file_size, filled);
+    if (std::ferror(file.get()) != 0) cannot("read", path);
+    if (filled < room) {
+      bytes.resize(filled);
+      return bytes;
+    }
   }
-  std::array<char, 1 << 16> block;
-  while (const size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    limits.require(&Limits::file_size, bytes.size() + count);
-    bytes.append(block.data(), count);
-  }
-  if (std::ferror(file.get()) != 0) cannot("read", path);
-  return bytes;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, const Limits& limits) {
+  return read_all<std::string>(path, limits);
+}
+
+std::vector<std::byte> read_bytes(const std::filesystem::path& path, const Limits& limits) {
+  return read_all<std::vector<std::byte>>(path, limits);
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

@@ -38,18 +38,27 @@ struct Module {
   std::string_view name_of(NodeId node) const;
   /// For a message: `%sum`, `3`, or `the mul in %diff`.
   std::string describe(NodeId node) const;
+  /// `%i, %j and %k`
+  std::string describe(Nodes nodes) const;
   /// `f32[2 3]`, `f32[4] memory`, `an effect`.
   std::string describe_type(NodeId node) const;
 
   /// The statement that the node came from.
   Location locate(NodeId node) const;
   uint32_t line_of(NodeId node) const;
+  /// Adds a note for each range that the node has open.
+  Diagnostic with_open_ranges(Diagnostic error, NodeId node) const;
 };
 
 /// A buffer's `url=` and `sha256=`. The url is `https://...` or a well-formed relative path.
 struct DataRequest {
   std::string url;
   std::string sha256;
+};
+
+/// A loader throws this for a file that the program may not name, which makes it invalid.
+struct DataRefused {
+  std::string reason;
 };
 
 /// Gives a data file's bytes, which elaboration holds against the hash and the size. Nothing means
@@ -64,6 +73,8 @@ struct LoadOptions {
   DataLoader data;
   /// Names, without `%`, to schedule even if only an unused call needs them.
   std::vector<std::string> keep;
+
+  Dialect dialect_of(const Source& source) const;
 };
 
 /// Reads the file and checks each statement. Throws InvalidProgram with every independent error.

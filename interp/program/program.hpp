@@ -19,10 +19,14 @@ struct Program : Module {
 };
 
 /// Text in, a valid program out. Throws InvalidProgram, with every independent error, or Undecided.
-Program load_program(Source source, const LoadOptions& options = {});
+Program load_program(const Source& source, const LoadOptions& options = {});
 
 /// The second half of load_program: the rules about the whole program, inlining and placement.
 Program schedule_module(Module module, const LoadOptions& options = {});
+
+/// Adds a note if the file that was refused is valid in the other dialect. load_program does so.
+void suggest_other_dialect(InvalidProgram& invalid, const Source& source,
+                           const LoadOptions& options);
 
 /// What is valid but probably not meant.
 std::vector<Diagnostic> find_warnings(const Program& program);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ir/offset.hpp"
 #include "schedule/schedule.hpp"
 
 namespace uir {
@@ -17,7 +18,7 @@ struct Access {
 
   /// How many elements lie between its first and its last, both included.
   int64_t extent(const Graph& graph) const {
-    return tile_stride != 0 ? (kTile - 1) * tile_stride + kTile : graph.elements(memory);
+    return tile_stride != 0 ? tile_extent(tile_stride) : graph.elements(memory);
   }
 };
 
@@ -31,9 +32,6 @@ void for_each_access(const Graph& graph, NodeId node, Visit visit) {
     visit(Access{node, graph.operand(node, tile), tile == 0, graph.list(node)[tile]});
   }
 }
-
-/// The summands of memory's offset into its storage, through `add` nodes and nested views.
-std::vector<NodeId> offset_terms(const Graph& graph, NodeId memory);
 
 /// The size of the slice to which the access keeps each iteration of `range`, if it obeys the slice
 /// rule.

@@ -60,6 +60,8 @@ struct Schedule {
   LoopId common(LoopId a, LoopId b) const;
   /// The loop around `inner` that is as deep as `peer`, or `inner` if that is no deeper.
   LoopId ancestor(LoopId inner, LoopId peer) const;
+  /// The loop directly inside `outer` that encloses `inner`, which lies strictly inside `outer`.
+  LoopId child_toward(LoopId outer, LoopId inner) const;
 
   std::vector<NodeId> output_versions() const;
 };

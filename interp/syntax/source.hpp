@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,25 +26,28 @@ struct Location {
   uint32_t caret = 0;   ///< Characters of the excerpt before the place.
 };
 
-/// A user's text file.
+/// A user's text file. Copies are cheap, and share the text.
 class Source {
  public:
   /// `bytes` are as saved: see decode_text.
   Source(std::string path, std::string bytes);
 
-  const std::string& path() const { return path_; }
-  const std::string& text() const { return text_; }
+  const std::string& path() const { return file_->path; }
+  const std::string& text() const { return file_->text; }
   std::string_view text(Span span) const {
-    return std::string_view(text_).substr(span.offset, span.length);
+    return std::string_view(file_->text).substr(span.offset, span.length);
   }
 
   uint32_t line_of(uint32_t offset) const;
   Location locate(Span span) const;
 
  private:
-  std::string path_;
-  std::string text_;
-  std::vector<uint32_t> line_starts_;
+  struct File {
+    std::string path;
+    std::string text;
+    std::vector<uint32_t> line_starts;
+  };
+  std::shared_ptr<const File> file_;
 };
 
 }  // namespace uir

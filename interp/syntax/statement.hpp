@@ -68,13 +68,14 @@ std::string read_statements(const Source& source, Dialect dialect, const Limits&
 
 // Printing is the same in both dialects.
 std::string print(const Term& term);
+/// What follows the `=`.
+std::string right_side(const Statement& statement);
 /// One line, without comments or a line feed.
 std::string print(const Statement& statement);
 /// With comments, and with the `=` signs of each paragraph in a column.
 std::string print(const Listing& listing);
 
-/// The dialect that a `# dialect: official` comment line declares. Throws InvalidProgram if it
-/// names no dialect.
+/// The dialect that a `# dialect: official` comment line declares.
 std::optional<Dialect> declared_dialect(const Source& source);
 
 struct Literal {

@@ -1,4 +1,6 @@
 uir_program(uir-oracle
   uir_command_line
-  uir_host
+  uir_official
+  uir_download
+  uir_explain
 )

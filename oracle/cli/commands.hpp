@@ -6,14 +6,16 @@
 namespace uir::cli {
 
 // Programs
+int explain(CommandLine& line);
 
 // The compiler contract
+int run(CommandLine& line);
+int compile(CommandLine& line);
 
 // Compilers
 
 // Neighbouring systems
 
 // This host
-int doctor(CommandLine& line);
 
 }  // namespace uir::cli

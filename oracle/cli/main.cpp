@@ -6,15 +6,19 @@ int main(int argc, char** argv) {
   using namespace uir::cli;
   const std::vector<uir::Command> commands{
       // Programs
+      {"explain", "Show the loop nest, with types, intervals and why each load sits where it does",
+       explain},
 
       // The compiler contract
+      {"run", "Validate a program and run its asserts", run},
+      {"compile", "Judge test files of the official dialect, as the course's ./compile does",
+       compile},
 
       // Compilers
 
       // Neighbouring systems
 
       // This host
-      {"doctor", "Say what this host offers, and how to mend what is missing", doctor},
   };
   return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",
                           commands, argc, argv);

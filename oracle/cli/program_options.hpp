@@ -37,7 +37,7 @@ bool use_colour(int descriptor);
 /// Writes to standard error.
 void print_diagnostics(std::span<const Diagnostic> diagnostics, const std::string& file);
 
-/// Writes the contract's `invalid:` line and then the diagnostics. Gives kExitInvalid.
+/// Writes the diagnostics and then the contract's `invalid:` line. Gives kExitInvalid.
 int report_invalid(std::span<const Diagnostic> diagnostics, const std::string& file);
 
 /// Runs a command's body. If that throws InvalidProgram, the result is report_invalid's.

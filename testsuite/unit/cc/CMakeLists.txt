@@ -1,2 +1,1 @@
 uir_tests(cc uir_cc PkgConfig::SECCOMP)
-add_dependencies(test_cc uir-oracle)

@@ -1,0 +1,1 @@
+uir_library(uir_download uir_oracle_floor uir_sandbox)

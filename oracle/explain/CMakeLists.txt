@@ -1,0 +1,1 @@
+uir_library(uir_explain uir_oracle_floor)

@@ -1,1 +1,0 @@
-uir_library(uir_host uir_cc)

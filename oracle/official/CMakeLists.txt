@@ -1,0 +1,1 @@
+uir_library(uir_official uir_oracle_floor)

@@ -6,6 +6,7 @@
 namespace uir::cli {
 
 // Programs
+int evaluate_file(CommandLine& line);
 int explain(CommandLine& line);
 
 // The compiler contract

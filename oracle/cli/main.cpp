@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   using namespace uir::cli;
   const std::vector<uir::Command> commands{
       // Programs
+      {"eval", "Print the final buffers, any value, or each store", evaluate_file},
       {"explain", "Show the loop nest, with types, intervals and why each load sits where it does",
        explain},
 

@@ -4,4 +4,5 @@ uir_program(uir-oracle
   uir_official
   uir_download
   uir_explain
+  uir_emit
 )

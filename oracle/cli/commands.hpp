@@ -11,11 +11,14 @@ int explain(CommandLine& line);
 
 // The compiler contract
 int run(CommandLine& line);
+int render(CommandLine& line);
+int render_cuda(CommandLine& line);
 int compile(CommandLine& line);
 
 // Compilers
 
 // Neighbouring systems
+int kernel_command(CommandLine& line);
 
 // This host
 

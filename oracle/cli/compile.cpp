@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::array kCompileSubcommands{
     Command{"run", "", run},
+    Command{"render", "", render},
+    Command{"render-cuda", "", render_cuda},
 };
 
 TestFileResult judge_saved_file(const std::string& file, std::optional<int> week,

@@ -12,12 +12,15 @@ int main(int argc, char** argv) {
 
       // The compiler contract
       {"run", "Validate a program and run its asserts", run},
+      {"render", "Print a program as C", render},
+      {"render-cuda", "Print a program in kernel form as CUDA", render_cuda},
       {"compile", "Judge test files of the official dialect, as the course's ./compile does",
        compile},
 
       // Compilers
 
       // Neighbouring systems
+      {"kernel", "Lower to the kernel form; check, run or print a kernel", kernel_command},
 
       // This host
   };

@@ -1,12 +1,12 @@
 #include "cc/jobs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <csignal>
 #include <thread>
 
 #include "base/text.hpp"
+#include "cc/leading_headers.hpp"
 #include "sandbox/bubblewrap.hpp"
 #include "sandbox/helper.hpp"
 #include "sandbox/layers.hpp"
@@ -40,11 +40,9 @@ sandbox::HelperPool& helpers(const Options& options) {
   return wrapped;
 }
 
-sandbox::Order order_for(bool runs, const Options& options, const sandbox::Budget& budget) {
-  const Flags flags = options.language == Language::Cuda ? Flags::Cuda
-                      : options.timed                    ? Flags::Speed
-                                                         : Flags::Course;
-  return {budget, std::bit_cast<int>(Job{runs, flags, options.require_sandbox})};
+Setup setup_for(std::string_view source, const Options& options) {
+  if (options.language == Language::Cuda) return {Flags::Cuda};
+  return {options.timed ? Flags::Speed : Flags::Course, leading_headers(source)};
 }
 
 /// The helper quotes the code under test.
@@ -62,9 +60,7 @@ void start_early(const Options& options) { helpers(options).start_early(); }
 std::string_view compiler_version() { return "clang " UIR_LLVM_VERSION; }
 
 Finding ending_fault(Check check, std::string_view subject, const sandbox::Outcome& outcome) {
-  constexpr std::array kCodes{"exited", "signal",    "not-started", "left-running", "cpu-time",
-                              "asleep", "wall-time", "memory",      "threads",      "output"};
-  Finding finding = fault(check, kCodes.at(static_cast<size_t>(outcome.ending)), 0,
+  Finding finding = fault(check, std::string(code_of(outcome.ending)), 0,
                           fmt::format("{} {}", subject, outcome.describe()));
   finding.detail = printable(
       outcome.err.substr(outcome.err.size() - std::min(outcome.err.size(), kOutputShown)));
@@ -77,7 +73,8 @@ CompileReply compile_job(const CompileRequest& request, const Options& options) 
       .cpu_seconds = std::max(options.seconds, 5.0) *
                      (request.instrumentation == Instrumentation::None ? 1 : 1.5),
       .memory_bytes = kCompilerMemory};
-  const auto [outcome, bytes] = helpers(options).call(order_for(false, options, budget),
+  const Job job{false, options.require_sandbox, setup_for(request.source, options)};
+  const auto [outcome, bytes] = helpers(options).call({budget, std::bit_cast<int>(job)},
                                                       sandbox::encode(request), kMaxCompileReply);
   if (!outcome.exited_with(0) || bytes.empty()) {
     if (outcome.out.ends_with(kBuiltMark))
@@ -121,8 +118,9 @@ Attempt run_job(RunRequest request, std::span<const Buffer> buffers, double seco
     budget.cpu_seconds *= std::thread::hardware_concurrency();
     budget.threads += std::thread::hardware_concurrency();
   }
+  const Job job{true, options.require_sandbox};
   auto [outcome, bytes] = helpers(options).call(
-      order_for(true, options, budget), sandbox::encode(request), total + kMaxRunReplyOverhead);
+      {budget, std::bit_cast<int>(job)}, sandbox::encode(request), total + kMaxRunReplyOverhead);
   Attempt attempt{.outcome = std::move(outcome)};
   if (!attempt.outcome.exited_with(0) || bytes.empty()) return attempt;
   try {

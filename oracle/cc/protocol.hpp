@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -15,12 +16,22 @@ namespace uir::cc {
 /// A set of clang's flags.
 enum class Flags : uint8_t { Course, Speed, Cuda };
 
+inline constexpr std::array<std::string_view, 8> kCommonHeaders{
+    "#include <float.h>",  "#include <limits.h>", "#include <math.h>",   "#include <stdbool.h>",
+    "#include <stddef.h>", "#include <stdint.h>", "#include <stdlib.h>", "#include <string.h>"};
+
+/// How clang is set up for a file.
+struct Setup {
+  Flags flags = Flags::Course;
+  uint8_t headers = 0;  ///< A bit for each of kCommonHeaders that the file starts with.
+  auto operator<=>(const Setup&) const = default;
+};
+
 /// What a helper must know before it forks, as the kind of a sandbox::Order.
 struct Job {
   bool runs = false;
-  Flags flags = Flags::Course;
   bool require_sandbox = true;
-  uint8_t unused = 0;
+  Setup setup;
 };
 
 /// Passed to uir-cc inside bubblewrap, which then stands in for Landlock.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstring>
 #include <system_error>
 
@@ -15,6 +16,12 @@ std::string in_binary_units(uint64_t bytes) {
 }
 
 }  // namespace
+
+std::string_view code_of(Ending ending) {
+  constexpr std::array kCodes{"exited", "signal",    "not-started", "left-running", "cpu-time",
+                              "asleep", "wall-time", "memory",      "threads",      "output"};
+  return kCodes.at(static_cast<size_t>(ending));
+}
 
 std::string Outcome::describe() const {
   switch (ending) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace uir::sandbox {
 
@@ -33,6 +34,9 @@ enum class Ending : uint8_t {
   Threads,
   Output,
 };
+
+/// A stable name, such as "cpu-time".
+std::string_view code_of(Ending ending);
 
 struct Outcome {
   Ending ending = Ending::Exited;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <bit>
+#include <map>
 
 #include "cc/helper/compile/compile.hpp"
 #include "cc/helper/compile/toolchain.hpp"
@@ -21,21 +22,22 @@ class Helper {
  public:
   explicit Helper(bool wrapped) : wrapped_(wrapped) {
     open_libraries();
-    toolchain_.prepare(Flags::Course);
+    toolchain_.ask_driver(Flags::Course);
   }
 
   void prepare(Job job) {
     if (job.runs) return;
-    toolchain_.prepare(job.flags);
-    // A single check should not wait for this, and every job after it gains.
+    toolchain_.ask_driver(job.setup.flags);
+    // A single check should not wait for these, and every job after it gains.
     if (++compiled_ == 2) warm_up(toolchain_);
+    if (++uses_[job.setup] == 2) toolchain_.precompile(job.setup);
   }
 
   void work(Job job, const sandbox::Mailbox& mailbox) const {
     confine(job);
     if (job.runs) run_and_reply(sandbox::decode<RunRequest>(mailbox.request()), mailbox);
     mailbox.reply(sandbox::encode(
-        compile(sandbox::decode<CompileRequest>(mailbox.request()), job.flags, toolchain_)));
+        compile(sandbox::decode<CompileRequest>(mailbox.request()), job.setup, toolchain_)));
   }
 
  private:
@@ -52,14 +54,15 @@ class Helper {
     if (!wrapped_)
       apply([&] {
         sandbox::restrict_files(job.runs ? std::vector<std::string>()
-                                         : toolchain_.header_folders(job.flags));
+                                         : toolchain_.header_folders(job.setup.flags));
       });
     apply([] { sandbox::give_up_root(); });
     apply([&] { (job.runs ? running_ : compiling_).install(); });
   }
 
   bool wrapped_;
-  int compiled_ = 0;
+  uint64_t compiled_ = 0;
+  std::map<Setup, uint64_t> uses_;
   Toolchain toolchain_;
   sandbox::SyscallFilter compiling_{Policy::ComputeAndRead};
   sandbox::SyscallFilter running_{Policy::Compute};

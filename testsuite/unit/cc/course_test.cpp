@@ -73,6 +73,18 @@ TEST(Course, NamesEachTrapAndItsLine) {
                  {on_line_3("*(int*)(long)(*a * 64) = 1;"), "execute wild-pointer:3"}});
 }
 
+TEST(Course, PrecompiledHeadersChangeNothing) {
+  const std::string math = "// A comment.\n#include <math.h>\n#include <stdint.h>\n";
+  for (int use = 0; use < 3; ++use) {
+    expect_correct({},
+                   {copying("*o = (int32_t)fmaxf(*a, NAN) + isnan(INFINITY) + lrintf(*a);", math),
+                    copying("*o = M_PI;", "#define _GNU_SOURCE\n" + math)});
+    expect_faults({}, {{copying("int t[2]; *o = t[*a] + M_PI;", math), "compile c-error:5"},
+                       {copying("int32_t x;", "// \\\n#include <stdint.h>"), "compile c-error:3"},
+                       {copying("rand();", "#include <stdlib.h>"), "calls outside-call:2"}});
+  }
+}
+
 TEST(Course, GivesTheUsualStack) {
   expect_correct(kCourse, {copying("volatile char t[7 << 20]; t[*a] = 1;")});
   expect_faults(kCourse,

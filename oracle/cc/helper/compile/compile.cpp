@@ -71,10 +71,10 @@ struct BackendErrors : llvm::DiagnosticHandler {
 
 class Compilation : public clang::ASTFrontendAction {
  public:
-  Compilation(const CompileRequest& request, Flags flags, const Toolchain& toolchain)
+  Compilation(const CompileRequest& request, Setup setup, const Toolchain& toolchain)
       : request_(request),
-        flags_(flags),
-        compiler_(toolchain.compiler_for(request.source, flags,
+        flags_(setup.flags),
+        compiler_(toolchain.compiler_for(request.source, setup,
                                          request.instrumentation != Instrumentation::None)),
         errors_(error_stream_, compiler_->getDiagnosticOpts()) {
     compiler_->createDiagnostics(&errors_, /*ShouldOwnClient=*/false);
@@ -170,9 +170,9 @@ class Compilation : public clang::ASTFrontendAction {
 
 }  // namespace
 
-CompileReply compile(const CompileRequest& request, Flags flags, const Toolchain& toolchain) {
+CompileReply compile(const CompileRequest& request, Setup setup, const Toolchain& toolchain) {
   // Like clang itself, we leave freeing to the end of the process.
-  return (new Compilation(request, flags, toolchain))->finish();
+  return (new Compilation(request, setup, toolchain))->finish();
 }
 
 void warm_up(const Toolchain& toolchain) {
@@ -183,8 +183,7 @@ void warm_up(const Toolchain& toolchain) {
       for (int i = 0; i < b[0]; i++) t[i % 8] = larger(a[i] * 2.0f, t[i / 8]);
       for (int i = 0; i < 8; i++) b[i] = (int)t[i];
     })";
-  compile({kSample, 2, true, LoopRule::ForOnly, Instrumentation::Accesses}, Flags::Course,
-          toolchain);
+  compile({kSample, 2, true, LoopRule::ForOnly, Instrumentation::Accesses}, Setup{}, toolchain);
 }
 
 }  // namespace uir::cc

@@ -6,7 +6,7 @@
 namespace uir::cc {
 
 /// One parse feeds the rules on the source, the course's build and the instrumented build.
-CompileReply compile(const CompileRequest& request, Flags flags, const Toolchain& toolchain);
+CompileReply compile(const CompileRequest& request, Setup setup, const Toolchain& toolchain);
 
 /// Compiles a kernel of our own, so that jobs forked later find clang's tables built.
 void warm_up(const Toolchain& toolchain);

@@ -121,7 +121,7 @@ class References {
           return;
         }
       }
-      if (function->hasAttr<clang::IFuncAttr>()) return;
+      if (function->hasDefiningAttr() && !function->hasAttr<clang::WeakRefAttr>()) return;
     } else if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&used)) {
       if (variable->hasDefinition() != clang::VarDecl::DeclarationOnly &&
           !variable->hasAttr<clang::WeakRefAttr>())
@@ -130,7 +130,8 @@ class References {
       return;
     }
     const std::string name = linked_name(*llvm::cast<clang::ValueDecl>(used.getMostRecentDecl()));
-    if (is_allowed(name) || outsiders_.size() == kMaxOutsiders || !outsiders_.insert(name).second)
+    if (is_declared_by_math_header(used, name) || is_allowed(name) ||
+        outsiders_.size() == kMaxOutsiders || !outsiders_.insert(name).second)
       return;
     findings_.push_back(
         fault(Check::Calls, "outside-call", line_of(location),
@@ -143,18 +144,8 @@ class References {
     if (is_one_of(name, {"memcpy", "memmove", "memset", "abs", "labs", "llabs", "alloca",
                          "uir_parallel_for"}))
       return true;
-    clang::IdentifierInfo& identifier = ast_.Idents.get(name);
-    for (const clang::NamedDecl* found : ast_.getTranslationUnitDecl()->lookup(&identifier)) {
-      const auto* function = llvm::dyn_cast<FunctionDecl>(found);
-      if (function == nullptr) continue;
-      for (const FunctionDecl* declaration : function->redecls()) {
-        if (is_from_header(*declaration) ? is_math_header(*declaration)
-                                         : declaration->doesThisDeclarationHaveABody())
-          return true;
-      }
-    }
     // clang also knows the math functions that a file declares for itself.
-    const unsigned builtin = identifier.getBuiltinID();
+    const unsigned builtin = ast_.Idents.get(name).getBuiltinID();
     const clang::Builtin::Context& builtins = ast_.BuiltinInfo;
     if (builtin == 0) return false;
     if (builtins.isPredefinedLibFunction(builtin))
@@ -172,10 +163,12 @@ class References {
                              "readcyclecounter", "ia32_rdtsc", "dump_struct"});
   }
 
-  bool is_math_header(const clang::Decl& declaration) const {
+  bool is_declared_by_math_header(const clang::ValueDecl& used, std::string_view linked_as) const {
+    const auto* first = llvm::cast<clang::ValueDecl>(used.getCanonicalDecl());
     const std::string_view file =
-        sources_.getFilename(sources_.getExpansionLoc(declaration.getLocation()));
-    return file.ends_with("/math.h") || file.find("/bits/mathcalls") != std::string_view::npos;
+        sources_.getFilename(sources_.getExpansionLoc(first->getLocation()));
+    return is_from_header(*first) && linked_name(*first) == linked_as &&
+           (file.ends_with("/math.h") || file.find("/bits/mathcalls") != std::string_view::npos);
   }
 
   void find_cycle() {

@@ -1,7 +1,10 @@
 #include "cc/helper/compile/toolchain.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -13,6 +16,10 @@ namespace uir::cc {
 namespace {
 
 namespace vfs = llvm::vfs;
+
+constexpr const char* kHeadersFile = "/uir/headers.h";
+constexpr const char* kPrecompiledFile = "/uir/headers.pch";
+constexpr size_t kMaxPrecompiled = 16;
 
 const char* source_name(Flags flags) { return flags == Flags::Cuda ? "kernel.cu" : "kernel.c"; }
 
@@ -69,6 +76,17 @@ class HeaderFiles : public vfs::ProxyFileSystem {
   std::vector<std::string> folders_;
 };
 
+struct Precompile : clang::GeneratePCHAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef) override {
+    return std::make_unique<clang::PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), kPrecompiledFile, "", result,
+        compiler.getFrontendOpts().ModuleFileExtensions);
+  }
+
+  std::shared_ptr<clang::PCHBuffer> result = std::make_shared<clang::PCHBuffer>();
+};
+
 }  // namespace
 
 Toolchain::Toolchain() {
@@ -77,7 +95,7 @@ Toolchain::Toolchain() {
   llvm::InitializeNativeTargetAsmParser();
 }
 
-void Toolchain::prepare(Flags flags) {
+void Toolchain::ask_driver(Flags flags) {
   auto& invocation = invocations_[flags];
   if (invocation) return;
 #if LLVM_VERSION_MAJOR < 15
@@ -88,6 +106,20 @@ void Toolchain::prepare(Flags flags) {
   if (!invocation) return;
   auto& input = invocation->getFrontendOpts().Inputs.front();
   input = clang::FrontendInputFile(source_name(flags), input.getKind());
+}
+
+void Toolchain::precompile(Setup setup) {
+  const bool has_headers = setup.headers != 0 || setup.flags == Flags::Cuda;
+  if (!has_headers || !invocations_[setup.flags] || precompiled_.size() == kMaxPrecompiled) return;
+  const auto compiler = compiler_for("", setup, false);
+  compiler->createDiagnostics(new clang::IgnoringDiagConsumer);
+  clang::FrontendOptions& frontend = compiler->getFrontendOpts();
+  frontend.Inputs = {{kHeadersFile, frontend.Inputs.front().getKind()}};
+  frontend.DisableFree = false;
+  Precompile action;
+  compiler->ExecuteAction(action);
+  if (action.result->IsComplete)
+    precompiled_[setup].assign(action.result->Data.data(), action.result->Data.size());
 }
 
 const clang::CompilerInvocation& Toolchain::invocation(Flags flags) const {
@@ -104,8 +136,9 @@ std::vector<std::string> Toolchain::header_folders(Flags flags) const {
 }
 
 std::unique_ptr<clang::CompilerInstance> Toolchain::compiler_for(std::string_view source,
-                                                                 Flags flags,
+                                                                 Setup setup,
                                                                  bool keep_lines) const {
+  const Flags flags = setup.flags;
   const llvm::IntrusiveRefCntPtr<vfs::InMemoryFileSystem> ours(new vfs::InMemoryFileSystem);
   const llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> files(
       new vfs::OverlayFileSystem(new HeaderFiles(header_folders(flags))));
@@ -115,6 +148,11 @@ std::unique_ptr<clang::CompilerInstance> Toolchain::compiler_for(std::string_vie
     ours->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
   };
   add(source_name(flags), source);
+  std::string headers;
+  for (size_t bit = 0; bit < kCommonHeaders.size(); ++bit) {
+    if ((setup.headers >> bit & 1) != 0) headers += fmt::format("{}\n", kCommonHeaders[bit]);
+  }
+  add(kHeadersFile, headers);
   if (flags == Flags::Cuda) {
     add("/uir/prelude.h", kEmulatorPrelude);
     for (const char* header : {"/uir/cuda.h", "/uir/cuda_runtime.h", "/uir/mma.h"}) add(header, "");
@@ -123,6 +161,13 @@ std::unique_ptr<clang::CompilerInstance> Toolchain::compiler_for(std::string_vie
   auto compiler = std::make_unique<clang::CompilerInstance>();
   compiler->setInvocation(std::make_shared<clang::CompilerInvocation>(invocation(flags)));
   compiler->createFileManager(files);
+  if (const auto found = precompiled_.find(setup); found != precompiled_.end()) {
+    ours->addFile(kPrecompiledFile, 0, llvm::MemoryBuffer::getMemBuffer(found->second));
+    clang::PreprocessorOptions& preprocessor = compiler->getPreprocessorOpts();
+    preprocessor.ImplicitPCHInclude = kPrecompiledFile;
+    preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+    preprocessor.Includes.clear();
+  }
   if (keep_lines) {
     compiler->getCodeGenOpts().DiscardValueNames = false;
 #if LLVM_VERSION_MAJOR < 17

@@ -1,0 +1,1 @@
+uir_add_folders()

@@ -1,0 +1,2 @@
+uir_tests(eval uir_interp)
+add_dependencies(test_eval uir-oracle)

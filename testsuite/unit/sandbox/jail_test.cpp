@@ -88,6 +88,11 @@ TEST_F(JailTest, ReportsEndingsAsOutsideAJail) {
   EXPECT_EQ(run({.words = {"./missing"}, .jail = jail}).ending, Ending::NotStarted);
 }
 
+TEST_F(JailTest, LimitsProcesses) {
+  const Outcome outcome = jailed("for i in $(seq 30); do sleep 300 & done; wait", {.threads = 10});
+  EXPECT_THAT(outcome.ending, testing::AnyOf(Ending::Threads, Ending::LeftRunning));
+}
+
 TEST_F(JailTest, AJailThatCannotBeMadeIsOurFailure) {
   jail.visible = {"/no/such/toolchain"};
   EXPECT_THROW(jailed("true"), Undecided);

@@ -156,7 +156,7 @@ class References {
     name.remove_prefix(kPrefix.size());
     if (builtins.isLibFunction(builtin)) {
       return builtins.isConst(builtin) || builtins.isPure(builtin) || is_allowed(name) ||
-             name.starts_with("exp10") || name.starts_with("sincos") ||
+             name.starts_with("exp10") || name.starts_with("sincos") || name.starts_with("va_") ||
              is_one_of(name, {"memcmp", "strlen", "__memcpy_chk", "__memmove_chk", "__memset_chk"});
     }
     return !is_one_of(name, {"setjmp", "longjmp", "eh_return", "return_address", "frame_address",

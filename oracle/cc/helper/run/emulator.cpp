@@ -37,6 +37,7 @@ struct Emulator {
   Dim3 thread_index, block_index, block_size, grid_size;
   std::deque<Thread> threads;
   Thread* running = nullptr;
+std::optional<unsigned> unpaired_line;  ///< Where this block's threads first waited apart.
   void (*function)(void*) = nullptr;
   void* context = nullptr;
   std::span<std::byte> shared_memory;
@@ -123,25 +124,27 @@ void run_warp(unsigned warp) {
   } while (release_lanes(first, count));
 }
 
-/// Frees the threads at the block's barrier. False if all have returned.
+/// Frees the threads at the block's barrier. False if all have returned. A GPU lets threads return
+/// early, and pairs barriers by their count alone. Both together mean that some skipped one.
 bool release_block() {
-  std::optional<unsigned> line;
+  const Thread* waiting = nullptr;
+  bool some_returned = false;
   for (unsigned index = 0; index < emulator.block_size.x; ++index) {
     Thread& thread = emulator.threads[index];
+    some_returned = some_returned || thread.wait == Wait::Returned;
     if (thread.wait == Wait::Returned) continue;
-    if (line.value_or(thread.line) != thread.line) {
-      stop_emulator("divergent-barrier", thread.line,
-                    fmt::format("thread {} of block {} waits at this `__syncthreads()` while "
-                                "others wait at the one on line {}",
-                                index, emulator.block_index.x, *line));
-    }
-    line = thread.line;
+    if (waiting != nullptr && waiting->line != thread.line && !emulator.unpaired_line) emulator.unpaired_line = std::min(waiting->line, thread.line);
+    waiting = &thread;
     thread.wait = Wait::Nothing;
   }
-  return line.has_value();
+  if (waiting != nullptr && some_returned && emulator.unpaired_line) {
+    stop_emulator("divergent-barrier", *emulator.unpaired_line, fmt::format("some threads of block {} skip this `__syncthreads()`", emulator.block_index.x));
+  }
+  return waiting != nullptr;
 }
 
 void run_block(unsigned block) {
+emulator.unpaired_line.reset();
   emulator.block_index.x = block;
   std::fill(emulator.shared_memory.begin(), emulator.shared_memory.end(),
             std::byte{emulator.poison});

@@ -78,6 +78,12 @@ std::string describe_stray(const char* access, const Object& object, const std::
   if (writes || monitor.request->engine != Engine::Diagnosing) stop_run();
 }
 
+/// A long one counts as many, so that the count bounds the time.
+inline void count_access(uint64_t bytes) {
+  monitor.accesses += 1 + std::min<uint64_t>(bytes, 1 << 30) / 128;
+  if (monitor.accesses > monitor.request->max_accesses) stop_run();
+}
+
 struct Place {
   std::byte* address;
   std::byte* unwritten = nullptr;
@@ -87,7 +93,7 @@ struct Place {
 [[gnu::always_inline]] inline Place locate(uint64_t pointer, uint64_t bytes, uint64_t line,
                                            bool writes) {
   monitor.line = line;
-  if (++monitor.accesses > monitor.request->max_accesses) stop_run();
+  count_access(bytes);
   auto* address = reinterpret_cast<std::byte*>(pointer & abi::kAddressMask);
   const uint64_t tag = pointer >> abi::kTagShift;
   if (tag == 0 || bytes == 0) return {address};
@@ -135,7 +141,8 @@ uint64_t on_declare(std::byte* address, uint64_t bytes, const char* name) {
 void on_forget(uint64_t pointer) {
   Object& object = monitor.objects[pointer >> abi::kTagShift];
   if (!holds(monitor.stack, object.memory.data(), object.memory.size())) return;
-  object.unwritten = &monitor.stack_shadow[object.memory.data() - monitor.stack.data()];
+  count_access(object.memory.size());
+object.unwritten = &monitor.stack_shadow[object.memory.data() - monitor.stack.data()];
   std::memset(object.unwritten, 1, object.memory.size());
   std::memset(object.memory.data(), is_poisoned(object.name) ? monitor.request->poison : 0,
               object.memory.size());

@@ -105,8 +105,9 @@ struct Build::State {
     }
     if (!options.strict || attempt.hit_limit()) return run;
     for (Finding& finding : inspect_strictly(buffers, is_first)) {
-      if (run.buffers || finding.weight == Weight::Fault)
-        run.findings.push_back(std::move(finding));
+      if (attempt.reply.returned || finding.weight == Weight::Fault)
+        run.findings.push_back(finding);
+      if (finding.check == Check::Execute) run.buffers.reset();
     }
     return run;
   }

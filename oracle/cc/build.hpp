@@ -36,7 +36,7 @@ struct Options {
 std::vector<Check> checks_for(const Options& options);
 
 struct Run {
-  /// What the course's build left, or nothing if it did not return (an `execute` finding says why).
+  /// What the course's build left, or nothing if there is an `execute` finding.
   std::optional<std::vector<Buffer>> buffers;
   /// Of `execute`, `bounds` and `uninitialized`, and of `recursion` through a pointer.
   std::vector<Finding> findings;

@@ -30,7 +30,9 @@ class Inspector {
     std::erase_if(result.findings,
                   [](const Finding& finding) { return finding.check == Check::Execute; });
     if (clean_.reply.returned) {
-      if (const auto finding = find_dependence()) result.findings.push_back(*finding);
+      for (const auto& finding : {find_race(), find_dependence()}) {
+        if (finding) result.findings.push_back(*finding);
+      }
       return result;
     }
     const bool out_of_bounds =
@@ -49,28 +51,39 @@ class Inspector {
   }
 
  private:
-  /// What this poison changes, if anything. The clean run had zeros in its place.
-  std::optional<std::string> effect_of(uint8_t poison, const std::string& name) const {
-    RunRequest request = request_;
-    request.poison = poison;
-    request.poisoned_name = name;
+  /// What changes, if anything, when the kernel runs in this other way.
+  std::optional<std::string> effect_of(RunRequest request) const {
+    request.object = request_.object;
+    request.engine = request_.engine;
     request.max_accesses = 10 * clean_.reply.accesses + kMaxAccesses / 10;
-    const Attempt poisoned =
-        run_job(request, buffers_, 10 * clean_.outcome.cpu_seconds + 2, options_);
-    if (!poisoned.reply.returned) return "whether the kernel stays in bounds and returns";
-    return first_difference(clean_.reply, poisoned.reply, buffers_);
+    const Attempt other = run_job(request, buffers_, 10 * clean_.outcome.cpu_seconds + 2, options_);
+    if (!other.reply.returned) return "whether the kernel stays in bounds and returns";
+    return first_difference(clean_.reply, other.reply, buffers_);
   }
 
+  std::optional<Finding> find_race() const {
+    const auto effect =
+        clean_.reply.clashes.empty() ? std::nullopt : effect_of({.lose_races = true});
+    if (!effect) return std::nullopt;
+    const Suspect& clash = clean_.reply.clashes.front();
+    return fault(Check::Execute, "race", clash.line,
+                 fmt::format("iterations of `uir_parallel_for` write the same part of {}, and {} "
+                             "depends on their timing",
+                             printable(clash.name), *effect));
+  }
+
+  /// The clean run had zeros where these have poison.
   std::optional<Finding> find_dependence() const {
     const std::vector<Suspect>& suspects = clean_.reply.suspects;
     if (suspects.empty()) return std::nullopt;
     for (const uint8_t poison : kPoisons) {
-      const auto effect = effect_of(poison, "");
+      const auto effect = effect_of({.poison = poison});
       if (!effect) continue;
       // Some unwritten memory may be read harmlessly, so poison one variable at a time.
-      const auto guilty = std::find_if(
-          suspects.begin(), suspects.end() - 1,
-          [&](const Suspect& suspect) { return effect_of(poison, suspect.name).has_value(); });
+      const auto guilty =
+          std::find_if(suspects.begin(), suspects.end() - 1, [&](const Suspect& suspect) {
+            return effect_of({.poison = poison, .poisoned_name = suspect.name}).has_value();
+          });
       return fault(
           Check::Uninitialized, "unwritten-memory", guilty->line,
           fmt::format(

@@ -10,7 +10,7 @@
 namespace uir::cc {
 
 struct Inspection {
-  std::vector<Finding> findings;  ///< Of `bounds`, `uninitialized` and `recursion`.
+  std::vector<Finding> findings;  ///< Of `bounds`, `uninitialized`, `recursion`, and races.
   uint64_t accesses = 0;
 };
 

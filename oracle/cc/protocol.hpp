@@ -74,12 +74,13 @@ struct RunRequest {
   std::vector<uint32_t> slots;
   uint8_t poison = 0;         ///< Every byte of memory that is yet to be written.
   std::string poisoned_name;  ///< If not empty, only variables of this name get it.
+  bool lose_races = false;    ///< Where iterations clash, the later one's store is lost.
   uint64_t max_accesses = 0;
   ThreadOrder order = ThreadOrder::Rising;
-  UIR_WIRE(object, engine, buffers, slots, poison, poisoned_name, max_accesses, order)
+  UIR_WIRE(object, engine, buffers, slots, poison, poisoned_name, lose_races, max_accesses, order)
 };
 
-/// A variable that was, or may have been, read before it was written.
+/// A use of a variable that may or may not matter.
 struct Suspect {
   std::string name;
   uint32_t line = 0;
@@ -91,11 +92,12 @@ struct RunReply {
   bool returned = false;
   std::vector<std::string> buffers;
   std::vector<Finding> findings;
-  std::vector<Suspect> suspects;
+  std::vector<Suspect> suspects;  ///< Read, or perhaps read, before they were written.
+  std::vector<Suspect> clashes;   ///< Written by two iterations of a parallel loop.
   uint64_t accesses = 0;
   uint64_t copied_bytes = 0;
   double seconds = 0;
-  UIR_WIRE(returned, buffers, findings, suspects, accesses, copied_bytes, seconds)
+  UIR_WIRE(returned, buffers, findings, suspects, clashes, accesses, copied_bytes, seconds)
 };
 
 }  // namespace uir::cc

@@ -33,6 +33,9 @@ inline constexpr const char* kWrite = "uir.write";          ///< (tagged, bytes,
 inline constexpr const char* kCopy = "uir.copy";            ///< (tagged to, from, bytes, line)
 inline constexpr const char* kTrap = "uir.trap";            ///< (kind, line)
 
+/// `uir_parallel_for`, watched for races.
+inline constexpr const char* kParallelFor = "uir.parallel_for";
+
 /// A kind of trap beside those of `llvm.ubsantrap`.
 inline constexpr uint64_t kExplicitTrap = 255;
 

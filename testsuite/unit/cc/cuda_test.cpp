@@ -53,8 +53,8 @@ TEST_F(Emulator, HasRealBarriersAndCatchesEachMissingOne) {
     return launching("__shared__ __align__(32) int s[4]; s[" + other + "] = a[" + other + "]; " +
                      barrier + " o[t] = s[t];");
   };
-  expect_correct(kCuda,
-                 {exchange("__syncthreads();", "3 - t"), exchange("__syncwarp();", "3 - t"), exchange("if (t < 2) __syncthreads();\nelse __syncthreads();", "3 - t")});
+  expect_correct(kCuda, {exchange("__syncthreads();", "3 - t"), exchange("__syncwarp();", "3 - t"),
+                         exchange("if (t < 2) __syncthreads();\nelse __syncthreads();", "3 - t")});
   // The last two give the right answer if threads happen to run in rising order.
   expect_faults(kCuda,
                 {{exchange("", "3 - t"), "execute race:0"},
@@ -66,11 +66,12 @@ TEST_F(Emulator, HasRealBarriersAndCatchesEachMissingOne) {
 
 TEST_F(Emulator, RefusesWhatAGpuWould) {
   expect_faults(
-      kCuda, {{launching("static __shared__ int s[4]; o[t] = s[t];"), "execute unwritten-memory:0"},
-              {launching("if (t < 2) __syncthreads();\n__syncthreads();"), "execute divergent-barrier:2"},
-              {launching("", "UIR_LAUNCH(work, 0, 4, a, o);"), "execute bad-launch:3"},
-              {launching("", "UIR_LAUNCH(work, 1, 1025, a, o);"), "execute bad-launch:3"},
-              {launching("nonsense;"), "compile c-error:2"}});
+      kCuda,
+      {{launching("static __shared__ int s[4]; o[t] = s[t];"), "execute unwritten-memory:0"},
+       {launching("if (t < 2) __syncthreads();\n__syncthreads();"), "execute divergent-barrier:2"},
+       {launching("", "UIR_LAUNCH(work, 0, 4, a, o);"), "execute bad-launch:3"},
+       {launching("", "UIR_LAUNCH(work, 1, 1025, a, o);"), "execute bad-launch:3"},
+       {launching("nonsense;"), "compile c-error:2"}});
 }
 
 TEST_F(Emulator, KeepsDevicesApartAndCountsCopies) {

@@ -101,6 +101,23 @@ TEST(Strict, FindsResultsThatDependOnUnwrittenMemory) {
         "uninitialized unwritten-memory:1"}});
 }
 
+TEST(Strict, FindsRacesThatChangeTheResult) {
+  const auto parallel = [](const std::string& body) {
+    return kernel_of(
+        "int* both[] = {a, o}; uir_parallel_for(4, one, both); uir_parallel_for(4, one, both);",
+        "void uir_parallel_for(int, void (*)(int, void*), void*);\n"
+        "void one(int i, void* c) { int *a = ((int**)c)[0], *o = ((int**)c)[1]; " +
+            body + " }");
+  };
+  expect_faults({}, {{parallel("static int t[1]; *t = a[i]; o[i] = *t;"), "execute race:2"},
+                     {parallel("*o += a[i];"), "execute race:2"}});
+  expect_correct({}, {parallel("int t[1]; *t = a[i]; o[i] = *t;"),
+                      parallel("static int t[4]; __builtin_memcpy(t, a, 16); o[i] = t[i];"),
+                      parallel("static int calls; calls++; o[i] = a[i];"),
+                      parallel("static int lock, t; for (; __sync_lock_test_and_set(&lock, 1);); t "
+                               "= a[i]; o[i] = t; __sync_lock_release(&lock);")});
+}
+
 TEST(Strict, PassesKernelsThatAreOddButCorrect) {
   const std::string headers =
       "#include <math.h>\n#include <stdarg.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include "

@@ -54,7 +54,7 @@ TEST(Process, InheritsNoDescriptorOrIgnoredSignal) {
 }
 
 TEST(Process, TellsAMissingProgramFromAFailingOne) {
-  EXPECT_EQ(run({.words = {"no-such-program"}}).describe(),
+  EXPECT_EQ(run({.words = {"./no-such-program"}}).describe(),
             "could not be started: No such file or directory");
   EXPECT_TRUE(run_script("exit 127").exited_with(127));
   EXPECT_THROW(run_script("true", {}, "/no/such/folder"), Undecided);

@@ -46,8 +46,13 @@ class Instrumenter {
       if (!function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::Naked))
         functions.push_back(&function);
     }
+    bool coordinates_threads = llvm::any_of(
+        module_.globals(), [](const auto& variable) { return variable.isThreadLocal(); });
     tag_statics();
     for (llvm::Function* function : functions) {
+      coordinates_threads = coordinates_threads ||
+                            llvm::any_of(llvm::instructions(*function),
+                                         [](const Instruction& step) { return step.isAtomic(); });
       // The course's build may owe an `inline` function's definition to inlining alone.
       if (function->hasAvailableExternallyLinkage())
         function->setLinkage(llvm::GlobalValue::InternalLinkage);
@@ -58,6 +63,10 @@ class Instrumenter {
       for (Instruction* instruction : all_in<Instruction>(*function)) watch(*instruction);
       tag_locals(*function);
     }
+    // With locks or thread-local storage, iterations may rightly use the same address.
+    llvm::Function* parallel_for = module_.getFunction("uir_parallel_for");
+    if (parallel_for != nullptr && parallel_for->isDeclaration() && !coordinates_threads)
+      parallel_for->setName(abi::kParallelFor);
     // Only now, when a load that this removes has left its call to the monitor behind.
     llvm::erase_if(dropped_conditions_,
                    [](Value* condition) { return !llvm::isa_and_nonnull<Instruction>(condition); });

@@ -37,7 +37,7 @@ struct Emulator {
   Dim3 thread_index, block_index, block_size, grid_size;
   std::deque<Thread> threads;
   Thread* running = nullptr;
-std::optional<unsigned> unpaired_line;  ///< Where this block's threads first waited apart.
+  std::optional<unsigned> unpaired_line;  ///< Where this block's threads first waited apart.
   void (*function)(void*) = nullptr;
   void* context = nullptr;
   std::span<std::byte> shared_memory;
@@ -133,18 +133,21 @@ bool release_block() {
     Thread& thread = emulator.threads[index];
     some_returned = some_returned || thread.wait == Wait::Returned;
     if (thread.wait == Wait::Returned) continue;
-    if (waiting != nullptr && waiting->line != thread.line && !emulator.unpaired_line) emulator.unpaired_line = std::min(waiting->line, thread.line);
+    if (waiting != nullptr && waiting->line != thread.line && !emulator.unpaired_line)
+      emulator.unpaired_line = std::min(waiting->line, thread.line);
     waiting = &thread;
     thread.wait = Wait::Nothing;
   }
   if (waiting != nullptr && some_returned && emulator.unpaired_line) {
-    stop_emulator("divergent-barrier", *emulator.unpaired_line, fmt::format("some threads of block {} skip this `__syncthreads()`", emulator.block_index.x));
+    stop_emulator("divergent-barrier", *emulator.unpaired_line,
+                  fmt::format("some threads of block {} skip this `__syncthreads()`",
+                              emulator.block_index.x));
   }
   return waiting != nullptr;
 }
 
 void run_block(unsigned block) {
-emulator.unpaired_line.reset();
+  emulator.unpaired_line.reset();
   emulator.block_index.x = block;
   std::fill(emulator.shared_memory.begin(), emulator.shared_memory.end(),
             std::byte{emulator.poison});

@@ -66,7 +66,8 @@ class Sections : public llvm::RuntimeDyld::MemoryManager {
 struct Resolver : llvm::JITSymbolResolver {
   void lookup(const LookupSet& names, OnResolvedFunction resolved) override {
     LookupResult result;
-    for (const llvm::StringRef name : names) result[name] = llvm::JITEvaluatedSymbol::fromPointer(find_symbol(name.str()));
+    for (const llvm::StringRef name : names)
+      result[name] = llvm::JITEvaluatedSymbol::fromPointer(find_symbol(name.str()));
     resolved(std::move(result));
   }
 
@@ -79,7 +80,7 @@ struct Resolver : llvm::JITSymbolResolver {
 Image::Image(std::string_view object) {
   Sections sections;
   Resolver resolver;
-llvm::RuntimeDyld linker(sections, resolver);
+  llvm::RuntimeDyld linker(sections, resolver);
   linker.loadObject(*parse_object(object));
   if (!linker.hasError()) linker.finalizeWithMemoryManagerLocking();
   if (linker.hasError())

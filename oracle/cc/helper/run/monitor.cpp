@@ -6,7 +6,10 @@
 
 #include "cc/helper/abi.hpp"
 #include "cc/helper/run/memory.hpp"
+#include "cc/helper/run/parallel_for.hpp"
 #include "cc/helper/run/run.hpp"
+#include "cc/helper/run/shared_writes.hpp"
+#include "cc/helper/run/traps.hpp"
 
 namespace uir::cc {
 namespace {
@@ -24,6 +27,8 @@ struct Monitor {
   const RunRequest* request = nullptr;
   Object* objects = nullptr;  ///< By tag. Locals come and go at the end, as on the stack.
   uint64_t object_count = 1;
+  uint64_t shared_count = 0;  ///< In a parallel loop: how many objects are older than it.
+  SharedWrites shared_writes;
   std::span<std::byte> stack, stack_shadow, poison, zeros;
   std::vector<const char*> suspect_names;
   std::deque<std::string> buffer_names;
@@ -84,6 +89,12 @@ inline void count_access(uint64_t bytes) {
   if (monitor.accesses > monitor.request->max_accesses) stop_run();
 }
 
+void watch_shared_write(std::span<std::byte> memory, const char* name) {
+  std::vector<Suspect>& clashes = pending_reply().clashes;
+  if (monitor.shared_writes.clashes(memory, monitor.request->lose_races) && clashes.empty())
+    clashes.push_back({name, monitor.line});
+}
+
 struct Place {
   std::byte* address;
   std::byte* unwritten = nullptr;
@@ -92,6 +103,7 @@ struct Place {
 
 [[gnu::always_inline]] inline Place locate(uint64_t pointer, uint64_t bytes, uint64_t line,
                                            bool writes) {
+  monitor.shared_writes.settle();
   monitor.line = line;
   count_access(bytes);
   auto* address = reinterpret_cast<std::byte*>(pointer & abi::kAddressMask);
@@ -102,6 +114,7 @@ struct Place {
     report_stray(writes, tag, address, bytes);
     return {address};
   }
+  if (writes && tag < monitor.shared_count) watch_shared_write({address, bytes}, object.name);
   if (object.unwritten == nullptr) return {address};
   return {address, object.unwritten + (address - object.memory.data()), object.name};
 }
@@ -142,7 +155,7 @@ void on_forget(uint64_t pointer) {
   Object& object = monitor.objects[pointer >> abi::kTagShift];
   if (!holds(monitor.stack, object.memory.data(), object.memory.size())) return;
   count_access(object.memory.size());
-object.unwritten = &monitor.stack_shadow[object.memory.data() - monitor.stack.data()];
+  object.unwritten = &monitor.stack_shadow[object.memory.data() - monitor.stack.data()];
   std::memset(object.unwritten, 1, object.memory.size());
   std::memset(object.memory.data(), is_poisoned(object.name) ? monitor.request->poison : 0,
               object.memory.size());
@@ -167,40 +180,18 @@ void on_leave(uint64_t* depth, uint64_t mark) {
   monitor.object_count = mark;
 }
 
-/// The kinds are the numbers that clang gives to UBSan's handlers.
-std::pair<const char*, const char*> describe_trap(uint64_t kind) {
-  switch (kind) {
-    case 0: return {"signed-overflow", "signed integer overflow in an addition"};
-    case 1: return {"unreachable", "`__builtin_unreachable()` was reached"};
-    case 3: return {"bad-division", "integer division by zero, or of INT_MIN by -1"};
-    case 5:
-      return {"float-cast-overflow",
-              "a float that is NaN or out of range was converted to an integer"};
-    case 6: return {"function-type", "a call through a pointer of the wrong type"};
-    case 8:
-      return {"bad-builtin-argument", "zero was passed to `__builtin_clz` or `__builtin_ctz`"};
-    case 10: return {"bad-bool", "a `bool` that is neither 0 nor 1 was read"};
-    case 12: return {"signed-overflow", "signed integer overflow in a multiplication"};
-    case 13: return {"signed-overflow", "signed integer overflow in a negation"};
-    case 16: return {"null-argument", "a null pointer was passed where none may be"};
-    case 18: return {"index-out-of-bounds", "an array index is out of bounds"};
-    case 19: return {"pointer-overflow", "pointer arithmetic wrapped around, or started from null"};
-    case 20:
-      return {
-          "bad-shift",
-          "a shift by too much, or a left shift of a signed value that is negative or overflows"};
-    case 21: return {"signed-overflow", "signed integer overflow in a subtraction"};
-    case 22: return {"bad-pointer", "an access through a null or misaligned pointer"};
-    case 23: return {"bad-pointer", "a pointer is less aligned than it was assumed to be"};
-    case 24: return {"bad-array-length", "an array's length is not positive"};
-    case abi::kExplicitTrap: return {"trap", "`__builtin_trap()` was reached"};
-    default: return {"trap", "undefined behaviour"};
-  }
-}
+void on_trap(uint64_t kind, uint64_t line) { stop_run(trap_fault(kind, line)); }
 
-void on_trap(uint64_t kind, uint64_t line) {
-  const auto [code, message] = describe_trap(kind);
-  stop_run(fault(Check::Execute, code, line, message));
+void on_parallel_for(int32_t count, void (*body)(int32_t, void*), void* context) {
+  if (monitor.shared_count != 0) return parallel_for(count, body, context);
+  monitor.shared_count = monitor.object_count;
+  monitor.shared_writes.start_loop();
+  while (count > 0) {
+    monitor.shared_writes.start_iteration();
+    body(--count, context);
+    monitor.shared_writes.settle();
+  }
+  monitor.shared_count = 0;
 }
 
 }  // namespace
@@ -214,7 +205,8 @@ Symbols monitor_symbols() {
           {abi::kRead, address_of(on_read)},
           {abi::kWrite, address_of(on_write)},
           {abi::kCopy, address_of(on_copy)},
-          {abi::kTrap, address_of(on_trap)}};
+          {abi::kTrap, address_of(on_trap)},
+          {abi::kParallelFor, address_of(on_parallel_for)}};
 }
 
 std::vector<void*> start_monitor(const RunRequest& request, const Image& image,

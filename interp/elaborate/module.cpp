@@ -9,6 +9,12 @@ NodeId Module::find(std::string_view name) const {
   return found == bindings.end() ? kNoNode : found->node;
 }
 
+std::unordered_map<std::string_view, NodeId> Module::nodes_by_name() const {
+  std::unordered_map<std::string_view, NodeId> nodes;
+  for (const Binding& binding : bindings) nodes[name_of(binding)] = binding.node;
+  return nodes;
+}
+
 std::string_view Module::name_of(NodeId node) const {
   const Origin origin = graph.origin(node);
   return origin.named ? name_of(bindings[origin.binding]) : "";

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/graph.hpp"
@@ -32,6 +33,7 @@ struct Module {
 
   /// The node as written, or kNoNode. Takes time in proportion to the file.
   NodeId find(std::string_view name) const;
+  std::unordered_map<std::string_view, NodeId> nodes_by_name() const;
   std::string_view name_of(const Binding& binding) const { return source.text(binding.name()); }
   /// Without its `%`; empty for a literal or a step of an expansion. Copies made by inlining share
   /// their original's name.

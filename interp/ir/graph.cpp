@@ -188,7 +188,7 @@ NodeId Graph::append(Node node, Nodes operands) {
   }
   std::ranges::copy(operands, std::back_inserter(operands_));
   nodes_.push_back(node);
-  nodes_.back().interval = derive_interval(*this, id);
+  nodes_.back().interval = derive_interval(*this, id, dialect_);
   return id;
 }
 

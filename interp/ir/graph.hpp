@@ -161,7 +161,9 @@ class Graph {
 /// Marks the roots and everything below them.
 std::vector<bool> reachable(const Graph& graph, Nodes roots);
 
-/// The interval of a node from those of its operands, by the rules of the graph's dialect.
-Interval derive_interval(const Graph& graph, NodeId id);
+/// The interval of a node from those of its operands, by a dialect's rules. `known`, if given,
+/// has those intervals by node in place of the graph's own.
+Interval derive_interval(const Graph& graph, NodeId id, Dialect rules,
+                         std::span<const Interval> known = {});
 
 }  // namespace uir

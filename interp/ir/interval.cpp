@@ -21,11 +21,20 @@ Interval fit(DType dtype, std::initializer_list<int64_t> results) {
   return {static_cast<int32_t>(lo), static_cast<int32_t>(hi)};
 }
 
-Interval hull_of(const Graph& graph, Nodes nodes) {
-  Interval hull = graph.interval(nodes.front());
-  for (const NodeId node : nodes) hull = hull.hull(graph.interval(node));
-  return hull;
-}
+struct Prover {
+  const Graph& graph;
+  bool official;
+  std::span<const Interval> known;  ///< If not empty, it stands in for the graph's intervals.
+
+  Interval of(NodeId id) const { return known.empty() ? graph.interval(id) : known[id]; }
+  Interval hull_of(Nodes nodes) const {
+    Interval hull = of(nodes.front());
+    for (const NodeId node : nodes) hull = hull.hull(of(node));
+    return hull;
+  }
+  Interval binary(NodeId id) const;
+  Interval derive(NodeId id) const;
+};
 
 int64_t unwrapped_floor_quotient(int32_t a, int32_t b) {
   return b == -1 ? -int64_t{a} : scalar::floor_divide(a, b);
@@ -49,11 +58,10 @@ Interval shifted(Interval x, Interval count) {
 }
 
 /// For an op on two operands in [a, b] and [c, d].
-Interval binary_interval(const Graph& graph, NodeId id) {
+Interval Prover::binary(NodeId id) const {
   const DType dtype = graph.dtype(id);
-  const bool official = graph.dialect() == Dialect::Official;
-  const Interval x = graph.interval(graph.operand(id, 0));
-  const Interval y = graph.interval(graph.operand(id, 1));
+  const Interval x = of(graph.operand(id, 0));
+  const Interval y = of(graph.operand(id, 1));
   const int64_t a = x.lo;
   const int64_t b = x.hi;
   const int64_t c = y.lo;
@@ -87,39 +95,40 @@ Interval binary_interval(const Graph& graph, NodeId id) {
   return Interval::whole(dtype);
 }
 
-}  // namespace
-
-std::string Interval::text() const { return fmt::format("[{}, {}]", lo, hi); }
-
-Interval derive_interval(const Graph& graph, NodeId id) {
+Interval Prover::derive(NodeId id) const {
   const DType dtype = graph.dtype(id);
   const Interval whole = Interval::whole(dtype);
   if (dtype == DType::F32 || dtype == DType::Void) return whole;
 
-  const bool official = graph.dialect() == Dialect::Official;
   const Nodes operands = graph.operands(id);
-  const Interval first = operands.empty() ? whole : graph.interval(operands[0]);
+  const Interval first = operands.empty() ? whole : of(operands[0]);
   switch (graph.op(id)) {
     case Op::Const: return {as_i32(graph.bits(id)), as_i32(graph.bits(id))};
     case Op::Param: return graph.param_limits(id).value_or(whole);
     case Op::Range: return {0, std::max(first.hi, 1) - 1};
     case Op::Call: return official ? first : whole;
-    case Op::Stack: return official ? hull_of(graph, operands) : whole;
+    case Op::Stack: return official ? hull_of(operands) : whole;
     case Op::Index:
       if (official) return first;
-      return graph.op(operands[0]) == Op::Stack ? hull_of(graph, graph.operands(operands[0]))
-                                                : whole;
+      return graph.op(operands[0]) == Op::Stack ? hull_of(graph.operands(operands[0])) : whole;
     case Op::Where:
-      if (official && first.is_point()) return graph.interval(operands[first.lo != 0 ? 1 : 2]);
-      return hull_of(graph, operands.subspan(1));
+      if (official && first.is_point()) return of(operands[first.lo != 0 ? 1 : 2]);
+      return hull_of(operands.subspan(1));
     case Op::Cast:
       if (graph.dtype(operands[0]) == DType::F32) return whole;
       if (official) return fit(dtype, {first.lo, first.hi});
       return graph.dtype(operands[0]) == DType::Bool ? Interval{0, 1} : whole;
-    default:
-      return is_elementwise(graph.op(id)) && operands.size() == 2 ? binary_interval(graph, id)
-                                                                  : whole;
+    default: return is_elementwise(graph.op(id)) && operands.size() == 2 ? binary(id) : whole;
   }
+}
+
+}  // namespace
+
+std::string Interval::text() const { return fmt::format("[{}, {}]", lo, hi); }
+
+Interval derive_interval(const Graph& graph, NodeId id, Dialect rules,
+                         std::span<const Interval> known) {
+  return Prover{graph, rules == Dialect::Official, known}.derive(id);
 }
 
 }  // namespace uir

@@ -70,20 +70,26 @@ std::string print(const Listing& listing) {
   return text + listing.tail;
 }
 
-std::optional<Dialect> declared_dialect(const Source& source) {
+std::optional<DialectLine> dialect_line(std::string_view text) {
   constexpr std::string_view kKey = "dialect:";
-  const std::string_view text = source.text();
   for (size_t mark = 0; (mark = text.find('#', mark)) != std::string_view::npos;) {
     const size_t start = text.rfind('\n', mark) + 1;
     const size_t end = std::min(text.find('\n', mark), text.size());
     const std::string_view comment = trimmed(text.substr(mark + 1, end - mark - 1));
     if (comment.starts_with(kKey) && trimmed(text.substr(start, mark - start)).empty()) {
       const std::string_view value = trimmed(comment.substr(kKey.size()));
-      if (const auto dialect = dialect_named(value)) return dialect;
+      const Span line{static_cast<uint32_t>(start),
+                      static_cast<uint32_t>(std::min(end + 1, text.size()) - start)};
+      if (const auto dialect = dialect_named(value)) return DialectLine{*dialect, line};
     }
     mark = end;
   }
   return std::nullopt;
+}
+
+std::optional<Dialect> declared_dialect(const Source& source) {
+  const auto line = dialect_line(source.text());
+  return line ? std::optional(line->dialect) : std::nullopt;
 }
 
 }  // namespace uir

@@ -75,7 +75,13 @@ std::string print(const Statement& statement);
 /// With comments, and with the `=` signs of each paragraph in a column.
 std::string print(const Listing& listing);
 
-/// The dialect that a `# dialect: official` comment line declares.
+struct DialectLine {
+  Dialect dialect = Dialect::Draft;
+  Span span;  ///< With its line feed.
+};
+
+/// The first comment line such as `# dialect: official`.
+std::optional<DialectLine> dialect_line(std::string_view text);
 std::optional<Dialect> declared_dialect(const Source& source);
 
 struct Literal {

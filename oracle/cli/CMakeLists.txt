@@ -1,5 +1,7 @@
 uir_program(uir-oracle
   uir_command_line
+  uir_simplify
+  uir_convert
   uir_report
   uir_official
   uir_download

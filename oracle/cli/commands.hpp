@@ -6,10 +6,12 @@
 namespace uir::cli {
 
 // Programs
+int convert(CommandLine& line);
 int evaluate_file(CommandLine& line);
 int explain(CommandLine& line);
 
 // The compiler contract
+int simplify(CommandLine& line);
 int run(CommandLine& line);
 int render(CommandLine& line);
 int render_cuda(CommandLine& line);

@@ -11,9 +11,9 @@ namespace uir::cli {
 namespace {
 
 constexpr std::array kCompileSubcommands{
-    Command{"run", "", run},
     Command{"render", "", render},
     Command{"render-cuda", "", render_cuda},
+    Command{"simplify", "", simplify},
 };
 
 TestFileResult judge_saved_file(const std::string& file, std::optional<int> week,

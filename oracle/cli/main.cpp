@@ -6,11 +6,13 @@ int main(int argc, char** argv) {
   using namespace uir::cli;
   const std::vector<uir::Command> commands{
       // Programs
+      {"convert", "Rewrite a program in the other dialect", convert},
       {"eval", "Print the final buffers, any value, or each store", evaluate_file},
       {"explain", "Show the loop nest, with types, intervals and why each load sits where it does",
        explain},
 
       // The compiler contract
+      {"simplify", "Print an equal program with fewer ops", simplify},
       {"run", "Validate a program and run its asserts", run},
       {"render", "Print a program as C", render},
       {"render-cuda", "Print a program in kernel form as CUDA", render_cuda},

@@ -2,7 +2,8 @@
 
 namespace uir {
 
-WrittenGraph::WrittenGraph(const Module& module, const Listing& listing) : graph_(module.graph) {
+WrittenGraph::WrittenGraph(const Module& module, const Listing& listing)
+    : graph_(module.graph), names_(module.nodes_by_name()) {
   for (size_t at = 0; at < module.bindings.size(); ++at) {
     const Binding& binding = module.bindings[at];
     if (graph_.op(binding.node) != Op::Call) {
@@ -10,7 +11,6 @@ WrittenGraph::WrittenGraph(const Module& module, const Listing& listing) : graph
         consumed_.emplace(binding.node, node_of(term));
       }
     }
-    names_[module.name_of(binding)] = binding.node;
   }
 }
 

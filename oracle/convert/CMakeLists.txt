@@ -1,0 +1,1 @@
+uir_library(uir_convert uir_oracle_floor)

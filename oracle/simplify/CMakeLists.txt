@@ -1,0 +1,1 @@
+uir_library(uir_simplify uir_oracle_floor)

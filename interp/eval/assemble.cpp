@@ -1,109 +1,56 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "eval/code.hpp"
 #include "eval/contraction.hpp"
 #include "eval/handlers.hpp"
 #include "eval/places.hpp"
+#include "eval/steps.hpp"
 
 namespace uir::eval {
 namespace {
-
-/// The steps of a body, as they are added.
-class Steps {
- public:
-  void add(const Step& step) { drafts_.push_back({step}); }
-  void add_apply(const Instruction& apply, Place out, std::array<Place, 3> in) {
-    drafts_.push_back({{nullptr, out, in}, &apply});
-  }
-  /// For a step that may change any slot.
-  void add_loop(const Step& step) { drafts_.push_back({step, nullptr, true}); }
-
-  Body finish() {
-    Body body;
-    // The body starts with what it ended with.
-    std::optional<Place> held;
-    for (const Draft& draft : drafts_) held = held_after(draft, held);
-    body.held = held.value_or(0);
-    body.steps.reserve(drafts_.size() + drafts_.size() / (Body::kRun - 1) + 1);
-    for (Draft& draft : drafts_) {
-      if (draft.apply != nullptr) draft.step.run = handler_for(draft, held);
-      held = held_after(draft, held);
-      if (body.steps.size() % Body::kRun == Body::kRun - 1)
-        body.steps.push_back({handlers::stop()});
-      body.steps.push_back(draft.step);
-    }
-    body.steps.push_back({handlers::stop()});
-    return body;
-  }
-
- private:
-  struct Draft {
-    Step step;
-    const Instruction* apply = nullptr;
-    bool is_loop = false;
-  };
-
-  static std::optional<Place> held_after(const Draft& draft, std::optional<Place> held) {
-    if (draft.apply != nullptr) return draft.step.out;
-    return draft.is_loop ? std::nullopt : held;
-  }
-
-  // Integers go faster through memory than through a floating-point register.
-  static Handler handler_for(const Draft& draft, std::optional<Place> held) {
-    using handlers::Forwarded;
-    const Instruction& apply = *draft.apply;
-    Forwarded forwarded = Forwarded::None;
-    if (apply.from == DType::F32 && apply.op != Op::Where) {
-      if (apply.operands[1] != kNone && draft.step.in[1] == held) forwarded = Forwarded::Second;
-      if (draft.step.in[0] == held) forwarded = Forwarded::First;
-    }
-    return handlers::apply(apply.op, apply.from, apply.to, forwarded);
-  }
-
-  std::vector<Draft> drafts_;
-};
 
 class Assembler {
  public:
   explicit Assembler(Code& code) : code_(code), routine_(code.routine), places_(code.routine) {
     code_.copies.assign(routine_.arrays.size(), 1);
     code_.registers = places_.registers;
+    routine_.walk(Routine::kRoot, [&](Id id) {
+      if (!routine_[id].is_batched()) return;
+      code_.register_words = std::max(code_.register_words, routine_[id].width + kGroup);
+    });
   }
 
   Body body_of(Id loop) {
     Steps steps;
-    if (loop == batch_ && places_.vector[loop] != 0) {
-      steps.add({handlers::count_lanes(), places_.vector[loop], {loop}});
-    }
-    for (const Id id : routine_[loop].body) {
-      if (routine_[id].role != Role::Carried) add(steps, id);
-    }
-    if (routine_[loop].mode != Mode::Scan) set_carries(steps, loop, 1);
-    return steps.finish();
-  }
-
- private:
-  Body carried_part_of(Id loop) {
-    Steps steps;
-    batch_ = kNone;
-    std::set<Id> taken;
-    const auto take = [&](Id input) {
-      if (routine_[input].loop != loop || routine_[input].role != Role::Varying) return;
-      if (!taken.insert(input).second) return;
-      steps.add({handlers::current_lane(), places_.slot[input], {places_.vector[input]}});
-    };
-    for (const Id id : routine_[loop].body) {
-      if (routine_[id].role != Role::Carried) continue;
-      Instruction::for_each_input(routine_[id], take);
-      add(steps, id);
-    }
+    add_phase(steps, loop, Phase::Ahead);
     set_carries(steps, loop, 1);
     return steps.finish();
   }
 
+ private:
+  void add_phase(Steps& steps, Id loop, Phase phase) {
+    if (loop == batch_ && phase == Phase::Ahead && places_.vector[loop] != 0) {
+      steps.add({handlers::count_lanes(), places_.vector[loop], {loop}});
+    }
+    for (const Id id : routine_[loop].body) {
+      const Instruction& instruction = routine_[id];
+      if (phase_of(instruction.role) != phase || instruction.kind == Kind::Carry) continue;
+      if (instruction.kind == Kind::Loop) {
+        add_loop(steps, id);
+      } else if (instruction.role == Role::Folded) {
+        add_fold(steps, id);
+      } else if (instruction.role == Role::Uniform) {
+        steps.add_scalar(code_, id, place_of(id), inputs_of(instruction), address_of(instruction));
+      } else if (!instruction.is_link) {
+        add_vector(steps, id);
+      }
+    }
+  }
+
   bool varies(Id value) const {
-    return batch_ != kNone && routine_.role_in(batch_, value) == Role::Varying;
+    return batch_ != kNone && routine_.role_in(batch_, value) != Role::Uniform;
   }
 
   Place place_of(Id value) const {
@@ -116,51 +63,54 @@ class Assembler {
     return {place_of(operands[0]), place_of(operands[1]), place_of(operands[2])};
   }
 
-  void add(Steps& steps, Id id) {
-    const Instruction& instruction = routine_[id];
-    if (instruction.kind == Kind::Carry) return;
-    if (instruction.kind == Kind::Loop) return add_loop(steps, id);
-    if (instruction.role == Role::Folded) {
-      Step step{handlers::fold(), places_.slot[id], {place_of(instruction.operands[1])}};
-      step.fold = fold_kernel(code_.isa, instruction.op, instruction.to);
-      return steps.add(step);
-    }
-    return varies(id) ? add_vector(steps, id) : add_scalar(steps, id);
-  }
-
-  void add_scalar(Steps& steps, Id id) {
-    const Instruction& instruction = routine_[id];
-    Step step{nullptr, place_of(id), inputs_of(instruction)};
-    if (instruction.kind == Kind::Apply) return steps.add_apply(instruction, step.out, step.in);
-    if (instruction.is_access()) {
-      step.address = &code_.addresses.emplace_front(address_of(instruction));
-      const size_t terms = step.address->scalars.size();
-      step.run = instruction.kind == Kind::Load ? handlers::load(terms) : handlers::store(terms);
-    } else {
-      step.run = instruction.kind == Kind::Check ? handlers::check() : handlers::observe();
-    }
-    steps.add(step);
-  }
-
   void add_vector(Steps& steps, Id id) {
     const Instruction& instruction = routine_[id];
     Step step{nullptr, place_of(id), inputs_of(instruction)};
     if (instruction.is_access())
       step.address = &code_.addresses.emplace_front(address_of(instruction));
-    if (instruction.kind == Kind::Apply) {
+    if (instruction.kind == Kind::Apply && link_for(instruction.op, instruction.to)) {
+      step.run = handlers::chain();
+      step.chain = &code_.chains.emplace_front(chain_ending_in(id));
+    } else if (instruction.kind == Kind::Apply) {
       step.run = handlers::map();
       step.map = map_kernel(code_.isa, instruction.op, instruction.from, instruction.to);
     } else if (instruction.kind == Kind::Check) {
       step = {handlers::check_lanes(), id, step.in};
       step.map = violation_kernel(code_.isa, instruction.op, instruction.from);
     } else if (instruction.kind == Kind::Load) {
-      step.run = handlers::load_lanes(!routine_.arrays[instruction.array].written);
+      step.run = handlers::load_lanes(!written_.contains(instruction.array) &&
+                                      !read_by_lane_.contains(id));
     } else {
       step.run = handlers::store_lanes();
       if (step.in[0] < kRegister) copy(steps, kSpread, std::exchange(step.in[0], kSpread));
     }
     steps.add(step);
-    if (places_.escapes[id]) steps.add({handlers::last_lane(), places_.slot[id], {step.out}});
+    keep_last_lane(steps, id);
+  }
+
+  void keep_last_lane(Steps& steps, Id id) const {
+    if (places_.escapes[id]) steps.add({handlers::last_lane(), places_.slot[id], {place_of(id)}});
+  }
+
+  ChainCode chain_ending_in(Id last) const {
+    const std::vector<Id> ids = routine_.chain_ending_in(last);
+    ChainCode chain{{}, {place_of(routine_[ids.front()].operands[0])}};
+    for (const Id id : ids) {
+      const Instruction& link = routine_[id];
+      const bool squares = link.operands[0] == link.operands[1];
+      chain.links.push_back(link_for(link.op, link.to).value_or(Link::Add));
+      chain.operands.push_back(squares ? ChainCode::kItself : place_of(link.operands[1]));
+    }
+    return chain;
+  }
+
+  void add_fold(Steps& steps, Id id) {
+    const Instruction& update = routine_[id];
+    if (read_later_.contains(id)) places_.vector[id] = spare_register();
+    Step step{
+        handlers::fold(), places_.slot[id], {place_of(update.operands[1]), places_.vector[id]}};
+    step.fold = fold_kernel(code_.isa, update.op, update.to);
+    steps.add(step);
   }
 
   void add_loop(Steps& steps, Id id) {
@@ -170,18 +120,97 @@ class Assembler {
     Step step{handlers::loop(loop.mode, loop.threads > 1), 0, inputs_of(loop)};
     LoopCode& code = code_.loops.emplace_front(LoopCode{id});
     step.loop = &code;
+    steps.add_loop(step);
     if (loop.has_dynamic_bound()) code.steps_per_iteration = routine_.steps_per_iteration(id);
 
-    const Id outer_batch = std::exchange(batch_, loop.is_batched() ? id : batch_);
-    if (loop.is_batched()) code_.width = std::max(code_.width, loop.width);
-    code.body = body_of(id);
-    if (loop.mode == Mode::Scan) code.carried = carried_part_of(id);
-    batch_ = outer_batch;
-    steps.add_loop(step);
+    if (loop.is_batched()) open_batch(id);
+    if (loop.mode == Mode::Scan) {
+      assemble_scan(code);
+    } else {
+      code.body = body_of(id);
+    }
+    if (loop.is_batched()) batch_ = kNone;
+  }
+
+  void open_batch(Id loop) {
+    batch_ = loop;
+    next_spare_ = places_.registers;
+    written_ = read_by_lane_ = read_later_ = {};
+    routine_.walk(loop, [&](Id id) {
+      const Instruction& instruction = routine_[id];
+      if (instruction.kind == Kind::Store) written_.insert(instruction.array);
+      Instruction::for_each_input(instruction, [&](Id input) {
+        if (instruction.role == Role::Carried) read_by_lane_.insert(input);
+        if (instruction.role == Role::Later) read_later_.insert(input);
+      });
+    });
+  }
+
+  /// One that no other value of the current batch has.
+  Place spare_register() {
+    code_.registers = std::max(code_.registers, next_spare_ + 1);
+    return kRegister + next_spare_++;
+  }
+
+  // In the carried part every value is a vector, read and written at the current lane. A Carry is
+  // the vector of its next values, read one lane back, so it costs no step.
+  void assemble_scan(LoopCode& code) {
+    Steps ahead;
+    Steps carried;
+    Steps later;
+    add_phase(ahead, batch_, Phase::Ahead);
+
+    std::map<Id, Place> words;
+    const auto first_word = [&](Place place) { return (place - kRegister) * code_.register_words; };
+    const auto word_of = [&](Id value) -> Place {
+      if (value == kNone) return 0;
+      if (const auto found = words.find(value); found != words.end()) return found->second;
+      const Role role = routine_.role_in(batch_, value);
+      const Place place = role == Role::Varying ? places_.vector[value] : spare_register();
+      if (role == Role::Uniform) copy(ahead, place, places_.slot[value]);
+      if (role == Role::Carried) places_.vector[value] = place;
+      return words[value] = first_word(place);
+    };
+
+    std::vector<std::pair<Place, Id>> to_copy;
+    for (const Id id : routine_[batch_].body) {
+      const Instruction& instruction = routine_[id];
+      if (instruction.role != Role::Carried) continue;
+      if (instruction.kind == Kind::Carry) {
+        const Id next = instruction.operands[1];
+        const bool shares =
+            routine_.role_in(batch_, next) == Role::Carried && !words.contains(next);
+        const Place values = spare_register();
+        if (shares) {
+          places_.vector[next] = values;
+          words[next] = first_word(values);
+        } else {
+          to_copy.emplace_back(first_word(values), next);
+        }
+        ahead.add({handlers::start_carry(), words[id] = first_word(values) - 1, {id}});
+        later.add({handlers::last_lane(), id, {values}});
+        continue;
+      }
+      const auto& operands = instruction.operands;
+      Address address{instruction.array, Bits(instruction.address.constant)};
+      for (const Affine::Term& term : instruction.address.terms) {
+        address.scalars.push_back({word_of(term.value), Bits(term.scale)});
+      }
+      carried.add_scalar(code_, id, word_of(id),
+                         {word_of(operands[0]), word_of(operands[1]), word_of(operands[2])},
+                         std::move(address));
+      keep_last_lane(later, id);
+    }
+    for (const auto& [to, next] : to_copy) carried.add_copy(to, word_of(next));
+
+    add_phase(later, batch_, Phase::Later);
+    code.body = ahead.finish();
+    code.carried = carried.finish(1);
+    code.later = later.finish();
   }
 
   /// To their first values or, with `which` = 1, their next.
-  void set_carries(Steps& steps, Id loop, size_t which) {
+  void set_carries(Steps& steps, Id loop, size_t which) const {
     for (const Id id : routine_[loop].body) {
       if (routine_[id].kind != Kind::Carry) return;
       copy(steps, place_of(id), place_of(routine_[id].operands[which]));
@@ -189,19 +218,20 @@ class Assembler {
   }
 
   void copy(Steps& steps, Place to, Place from) const {
-    static const Instruction kCopy{.kind = Kind::Apply, .op = Op::Detach};
     if (to == from) return;
-    if (to < kRegister) return steps.add_apply(kCopy, to, {from});
+    if (to < kRegister) return steps.add_copy(to, from);
     Step step{handlers::map(), to, {from}};
-    step.map = map_kernel(code_.isa, kCopy.op, kCopy.from, kCopy.to);
+    step.map = map_kernel(code_.isa, Op::Detach, DType::I32, DType::I32);
     steps.add(step);
   }
 
   Address address_of(const Instruction& access) {
+    if (!access.is_access()) return {};
     const bool has_copies = batch_ != kNone && routine_[batch_].mode == Mode::Lanes &&
                             routine_.is_private(access.array, batch_);
     const int64_t spacing = has_copies ? code_.copies[access.array] = routine_[batch_].width : 1;
-    Address address{access.array, Bits(access.address.constant * spacing)};
+    Address address{access.array, Bits(access.address.constant * spacing),
+                    size_t(routine_.arrays[access.array].size)};
     address.stride = has_copies ? 1 : 0;
     for (const Affine::Term& term : access.address.terms) {
       const Bits scale = term.scale * spacing;
@@ -216,22 +246,27 @@ class Assembler {
   }
 
   void add_product(Steps& steps, Id loop) {
-    const std::optional<Contraction> found = match_contraction(routine_, loop);
-    ProductCode& code = code_.products.emplace_front();
-    code.product = product_of(routine_, found.value());
-    code.threads = routine_[loop].threads;
+    const Contraction found = match_contraction(routine_, loop).value();
     // The nest's own counters never leave 0.
-    code.origins = {address_of(routine_[found->a]), address_of(routine_[found->b]),
-                    address_of(routine_[found->c])};
     Step step{handlers::contract()};
-    step.product = &code;
+    step.product = &code_.products.emplace_front(
+        ProductCode{product_of(routine_, found),
+                    {address_of(routine_[found.a]), address_of(routine_[found.b]),
+                     address_of(routine_[found.c])},
+                    routine_[loop].threads});
     steps.add(step);
   }
 
   Code& code_;
   const Routine& routine_;
   Places places_;
-  Id batch_ = kNone;  ///< The loop whose lanes the current steps run on.
+
+  // The loop whose lanes the current steps run on, and what is known of it.
+  Id batch_ = kNone;
+  uint32_t next_spare_ = 0;
+  std::set<ArrayId> written_;
+  std::set<Id> read_by_lane_;
+  std::set<Id> read_later_;
 };
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace uir::eval {
 /// Elements, one word each whatever their dtype. Whoever holds the only reference may write them.
 using Block = std::shared_ptr<Bits>;
 
+enum class Contents { Zeros, Anything };
+
 /// The steps and the memory that one evaluation has used. It outlives its blocks, and only the
 /// thread that made it uses it.
 class Budget {
@@ -26,8 +28,8 @@ class Budget {
   void spend(uint64_t steps);
   /// Throws LimitExceeded unless this many more bytes would fit.
   void require_room(uint64_t bytes) const;
-  /// Zeroed, and aligned for vectors. Throws LimitExceeded.
-  Block allocate(int64_t words);
+  /// Aligned for vectors. Throws LimitExceeded.
+  Block allocate(int64_t words, Contents contents);
 
  private:
   Limits limits_;

@@ -49,16 +49,12 @@ Id Builder::load(ArrayId array, Affine address) {
   if (at_root() && !source.written && address.is_constant()) {
     return constant(source.data[address.constant]);
   }
-  return routine_.append(loop_,
-                         {.kind = Kind::Load, .array = array, .address = std::move(address)});
+  return routine_.append(loop_, Instruction::load(array, std::move(address)));
 }
 
 void Builder::store(ArrayId array, Affine address, Id value) {
   routine_.arrays[array].written = true;
-  routine_.append(loop_, {.kind = Kind::Store,
-                          .operands = {value, kNone, kNone},
-                          .array = array,
-                          .address = std::move(address)});
+  routine_.append(loop_, Instruction::store(array, std::move(address), value));
 }
 
 void Builder::check(NodeId node, Op op, DType dtype, Id a, Id b, Affine position) {

@@ -35,6 +35,7 @@ struct Address {
 
   ArrayId array = 0;
   Bits constant = 0;
+  size_t array_size = 0;
   std::vector<Term> scalars;
   int64_t stride = 0;  ///< From one lane to the next.
   std::vector<Term> vectors;
@@ -47,6 +48,14 @@ struct Address {
   }
 };
 
+struct ChainCode {
+  /// Stands for the result so far.
+  static constexpr Place kItself = kRegister - 1;
+
+  std::vector<Link> links;
+  std::vector<Place> operands;
+};
+
 struct LoopCode;
 struct ProductCode;
 
@@ -56,6 +65,7 @@ struct Step {
   std::array<Place, 3> in{};
   union {
     const Address* address = nullptr;
+    const ChainCode* chain;
     const LoopCode* loop;
     const ProductCode* product;
     MapKernel map;
@@ -75,7 +85,10 @@ struct Body {
 struct LoopCode {
   Id id = kNone;
   Body body;
-  Body carried;                      ///< For a Scan: what follows, lane by lane.
+  /// What follows in a Scan. The carried part runs for each lane, with the registers, shifted by
+  /// that lane, for its slots.
+  Body carried;
+  Body later;
   uint64_t steps_per_iteration = 0;  ///< For a dynamic bound.
 };
 
@@ -90,12 +103,13 @@ struct Code {
   Isa isa = Isa::Baseline;
   Body body;
   uint32_t registers = 0;
-  uint32_t width = 0;  ///< Of the widest batch.
+  uint32_t register_words = 0;  ///< The widest batch and one group more, or 0.
   /// By array: how many lanes have a copy of it, element by element.
   std::vector<uint32_t> copies;
 
   // What steps point to.
   std::forward_list<Address> addresses;
+  std::forward_list<ChainCode> chains;
   std::forward_list<LoopCode> loops;
   std::forward_list<ProductCode> products;
 };

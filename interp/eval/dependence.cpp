@@ -90,4 +90,39 @@ bool is_independent(const Routine& routine, Id loop) {
   return true;
 }
 
+Id only_store(const Routine& routine, const std::vector<Id>& accesses) {
+  const auto is_store = [&](Id id) { return routine[id].kind == Kind::Store; };
+  if (std::ranges::count_if(accesses, is_store) != 1) return kNone;
+  return *std::ranges::find_if(accesses, is_store);
+}
+
+std::optional<int64_t> distance(const Routine& routine, Id loop, Id store, Id load) {
+  const Affine& written = routine[store].address;
+  const Affine& read = routine[load].address;
+  const int64_t step = written.scale_of(loop);
+  const auto wanders = [&](const Affine::Term& term) { return routine[term.value].loop == loop; };
+  if (step == 0 || written.terms != read.terms || std::ranges::any_of(written.terms, wanders) ||
+      (written.constant - read.constant) % step != 0) {
+    return std::nullopt;
+  }
+  return (written.constant - read.constant) / step;
+}
+
+bool loads_miss_the_store(const Routine& routine, Id loop, const std::vector<Id>& accesses) {
+  const Id store = only_store(routine, accesses);
+  if (store == kNone) return false;
+  bool is_before = true;
+  for (const Id id : accesses) {
+    if (id == store) {
+      is_before = false;
+      continue;
+    }
+    const std::optional<int64_t> delay = distance(routine, loop, store, id);
+    const bool misses =
+        delay && (*delay < 0 || *delay >= routine[loop].number || (*delay == 0 && is_before));
+    if (!misses) return false;
+  }
+  return true;
+}
+
 }  // namespace uir::eval

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "eval/routine.hpp"
@@ -12,5 +13,16 @@ std::vector<std::vector<Id>> accesses_to_written_arrays(const Routine& routine, 
 /// Whether the loop's addresses prove that no iteration touches what another writes, and it has no
 /// Carry. A loop's axis is never taken on trust.
 bool is_independent(const Routine& routine, Id loop);
+
+// For the accesses to one array in an innermost loop.
+
+/// kNone if there are several.
+Id only_store(const Routine& routine, const std::vector<Id>& accesses);
+
+/// How many iterations after the store writes an element the load reads it, if that is fixed.
+std::optional<int64_t> distance(const Routine& routine, Id loop, Id store, Id load);
+
+/// Whether there is one store, and each load reads only elements that it has not yet written.
+bool loads_miss_the_store(const Routine& routine, Id loop, const std::vector<Id>& accesses);
 
 }  // namespace uir::eval

@@ -28,21 +28,15 @@ std::vector<Bits> canonical(DType dtype, std::span<const Bits> elements) {
   return result;
 }
 
-Buffer pack(const Graph& graph, NodeId node, const Bits* elements) {
-  const size_t count = graph.elements(node);
-  Buffer buffer{graph.slot(node), graph.dtype(node)};
-  if (size_of(buffer.dtype) != sizeof(Bits)) {
-    buffer.bytes.resize(count);
-    for (size_t k = 0; k < count; ++k) buffer.set(k, elements[k]);
-    return buffer;
+/// The elements as a kernel sees them, in `spare` unless they already are.
+std::span<const std::byte> as_stored(DType dtype, std::span<const Bits> elements, Buffer& spare) {
+  if (dtype == DType::I32 || (dtype == DType::F32 && !eval::has_nan(elements))) {
+    return std::as_bytes(elements);
   }
-  const auto bytes = std::as_bytes(std::span(elements, count));
-  buffer.bytes.assign(bytes.begin(), bytes.end());
-  if (buffer.dtype != DType::F32) return buffer;
-  for (size_t k = 0; k < count; ++k) {
-    if (is_nan(elements[k])) buffer.set(k, kCanonicalNan);
-  }
-  return buffer;
+  spare.dtype = dtype;
+  spare.bytes.resize(elements.size() * size_of(dtype));
+  for (size_t k = 0; k < elements.size(); ++k) spare.set(k, canonical(dtype, elements[k]));
+  return spare.bytes;
 }
 
 eval::Observer write_observer(const Graph& graph, const EvalOptions& options) {
@@ -124,6 +118,18 @@ AssertsResult run_asserts(const Program& program, const EvalOptions& options) {
 }
 
 BuffersResult final_buffers(const Program& program, const EvalOptions& options) {
+  std::vector<Buffer> buffers;
+  BuffersResult result = view_final_buffers(program, options, [&](uint32_t slot, auto bytes) {
+    const DType dtype = program.graph.dtype(program.schedule.outputs[buffers.size()].buffer);
+    buffers.push_back({slot, dtype, {bytes.begin(), bytes.end()}});
+  });
+  result.buffers = std::move(buffers);
+  return result;
+}
+
+BuffersResult view_final_buffers(
+    const Program& program, const EvalOptions& options,
+    const std::function<void(uint32_t, std::span<const std::byte>)>& each) {
   const Graph& graph = program.graph;
   const Schedule& schedule = program.schedule;
   Budget budget(limits_for(program, options));
@@ -136,8 +142,11 @@ BuffersResult final_buffers(const Program& program, const EvalOptions& options) 
   BuffersResult result;
   const auto collect = [&](eval::Memory& memory) {
     for (const Output& output : schedule.outputs) {
-      result.buffers.push_back(pack(graph, output.buffer, memory.block(output.buffer).get()));
-      memory.release(output.buffer);
+      const NodeId buffer = output.buffer;
+      const std::span elements(memory.block(buffer).get(), graph.elements(buffer));
+      Buffer spare;
+      each(graph.slot(buffer), as_stored(graph.dtype(buffer), elements, spare));
+      memory.release(buffer);
     }
   };
   const std::vector<bool> nodes = executed(graph, schedule, schedule.output_versions());

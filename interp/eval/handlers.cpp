@@ -37,7 +37,7 @@ float apply_scalar(const Step* step, Bits* slots, Machine& machine, float last) 
 constexpr size_t kManyTerms = 3;
 
 template <size_t kTerms>
-Bits& element(const Step& step, const Bits* slots, Machine& machine) {
+[[gnu::always_inline]] inline Bits& element(const Step& step, const Bits* slots, Machine& machine) {
   const Address& address = *step.address;
   if (kTerms == kManyTerms) return machine.arrays[address.array][address.first(slots)];
   Bits at = address.constant;
@@ -79,20 +79,33 @@ void map_lanes(const Step& step, Bits*, Machine& machine) {
   run_map(step.map, step.out, step, machine);
 }
 
+[[gnu::noinline]] void run_chain(const Step& step, Bits*, Machine& machine) {
+  std::array<Operand, kLongestChain + 1> operands;
+  Operand* operand = operands.data();
+  for (const Place place : step.chain->operands) {
+    *operand++ = place == ChainCode::kItself ? Operand{} : machine.operand(place);
+  }
+  machine.kernels.chain(machine.overwrite(step.out), step.chain->links, operands.data(),
+                        machine.lanes);
+}
+
 void check_each_lane(const Step& step, Bits*, Machine& machine) {
   const Bits* const violations = run_map(step.map, kScratch, step, machine);
-  if (machine.moves.any(0, violations, machine.lanes) != 0) machine.trap(step.out);
+  if (machine.kernels.any(0, violations, nullptr, machine.lanes) != 0) machine.trap(step.out);
 }
 
 void ramp(const Step& step, Bits* slots, Machine& machine) {
-  machine.moves.ramp(machine.overwrite(step.out), slots[step.in[0]], 1, machine.lanes);
+  machine.kernels.ramp(machine.overwrite(step.out), slots[step.in[0]], 1, machine.lanes);
 }
 
-const Bits* indices(const Address& address, Bits first, Machine& machine) {
+const Bits* indices(const Address& address, Machine& machine) {
+  if (address.stride == 0 && address.vectors.size() == 1 && address.vectors[0].scale == 1) {
+    return machine.vector(address.vectors[0].place);
+  }
   Bits* const index = machine.overwrite(kScratch);
-  machine.moves.ramp(index, first, address.stride, machine.lanes);
+  machine.kernels.ramp(index, 0, address.stride, machine.lanes);
   for (const Address::Term term : address.vectors) {
-    machine.moves.add_scaled(index, machine.vector(term.place), term.scale, machine.lanes);
+    machine.kernels.add_scaled(index, machine.vector(term.place), term.scale, machine.lanes);
   }
   return index;
 }
@@ -103,14 +116,13 @@ void load_vector(const Step& step, Bits* slots, Machine& machine) {
   const Bits* const array = machine.arrays[address.array];
   const Bits first = address.first(slots);
   if (!address.vectors.empty()) {
-    const Bits* const index = indices(address, first, machine);
-    machine.moves.gather(machine.overwrite(step.out), array, index, machine.lanes);
+    const Bits* const index = indices(address, machine);
+    machine.kernels.gather(machine.overwrite(step.out), array, first, index, machine.lanes);
   } else if (kInPlace && address.stride == 1 &&
-             first + ceiling_quotient(machine.lanes, kGroup) * kGroup <=
-                 machine.code.routine.arrays[address.array].size) {
+             first + machine.lanes + kGroup <= address.array_size) {
     machine.point(step.out, array + first);
   } else {
-    machine.moves.load(machine.overwrite(step.out), array + first, address.stride, machine.lanes);
+    machine.kernels.load(machine.overwrite(step.out), array + first, address.stride, machine.lanes);
   }
 }
 
@@ -120,18 +132,20 @@ void store_vector(const Step& step, Bits* slots, Machine& machine) {
   const Bits first = address.first(slots);
   const Bits* const lanes = machine.vector(step.in[0]);
   if (address.vectors.empty()) {
-    machine.moves.store(array + first, address.stride, lanes, machine.lanes);
+    machine.kernels.store(array + first, address.stride, lanes, machine.lanes);
   } else {
-    machine.moves.scatter(array, indices(address, first, machine), lanes, machine.lanes);
+    machine.kernels.scatter(array, first, indices(address, machine), lanes, machine.lanes);
   }
 }
 
 void fold_lanes(const Step& step, Bits* slots, Machine& machine) {
-  slots[step.out] = step.fold(slots[step.out], machine.vector(step.in[0]), machine.lanes);
+  const Bits* const lanes = machine.vector(step.in[0]);
+  Bits* const running = step.in[1] == 0 ? nullptr : machine.overwrite(step.in[1]);
+  slots[step.out] = step.fold(slots[step.out], lanes, running, machine.lanes);
 }
 
-void take_current(const Step& step, Bits* slots, Machine& machine) {
-  slots[step.out] = machine.vector(step.in[0])[machine.lane];
+void set_word(const Step& step, Bits* slots, Machine& machine) {
+  machine.register_words()[step.out] = slots[step.in[0]];
 }
 
 void take_last(const Step& step, Bits* slots, Machine& machine) {
@@ -139,6 +153,15 @@ void take_last(const Step& step, Bits* slots, Machine& machine) {
 }
 
 // Loops.
+
+void run_carried_part(const Body& body, Machine& machine) {
+  if (body.steps.size() == 1) return;
+  Bits* slots = machine.register_words();
+  float last = as_f32(slots[body.held]);
+  for (Bits* const end = slots + machine.lanes; slots != end; ++slots) {
+    last = machine.run(body, slots, last);
+  }
+}
 
 template <Mode kMode>
 void iterate(const LoopCode& loop, int64_t begin, int64_t end, Machine& machine) {
@@ -148,25 +171,21 @@ void iterate(const LoopCode& loop, int64_t begin, int64_t end, Machine& machine)
     float last = as_f32(slots[loop.body.held]);
     for (int64_t count = begin; count < end; ++count) {
       counter = count;
-      last = machine.run(loop.body, last);
+      last = machine.run(loop.body, slots, last);
     }
     return;
   }
   const int64_t width = machine.code.routine[loop.id].width;
   for (int64_t first = begin; first < end; first += width) {
-    const size_t lanes = machine.lanes = std::min(width, end - first);
+    machine.lanes = std::min(width, end - first);
     counter = first;
-    machine.run(loop.body, as_f32(slots[loop.body.held]));
-    if (kMode == Mode::Scan && loop.carried.steps.size() > 1) {
-      float last = as_f32(slots[loop.carried.held]);
-      for (size_t lane = 0; lane < lanes; ++lane) {
-        machine.lane = lane;
-        counter = first + lane;
-        last = machine.run(loop.carried, last);
-      }
+    machine.run(loop.body, slots, as_f32(slots[loop.body.held]));
+    if constexpr (kMode == Mode::Scan) {
+      run_carried_part(loop.carried, machine);
+      machine.run(loop.later, slots, 0);
     }
-    counter = first + lanes - 1;
   }
+  counter = end - 1;
 }
 
 template <Mode kMode>
@@ -243,7 +262,8 @@ Handler count_lanes() { return then_next<ramp>; }
 Handler store_lanes() { return then_next<store_vector>; }
 Handler check_lanes() { return then_next<check_each_lane>; }
 Handler fold() { return then_next<fold_lanes>; }
-Handler current_lane() { return then_next<take_current>; }
+Handler chain() { return then_next<run_chain>; }
+Handler start_carry() { return then_next<set_word>; }
 Handler last_lane() { return then_next<take_last>; }
 Handler contract() { return then_next<run_product>; }
 

@@ -20,12 +20,14 @@ Handler observe();  ///< `out` is the instruction.
 // Vectors.
 Handler map();
 Handler count_lanes();
-/// `in_place`: the array does not change, so the register may point into it.
+/// `in_place`: nothing in the batch writes the array, so the register may point into it.
 Handler load_lanes(bool in_place);
 Handler store_lanes();
 Handler check_lanes();  ///< `out` is the instruction.
-Handler fold();
-Handler current_lane();
+Handler fold();         ///< `in[1]`, unless 0, is a register for the running totals.
+Handler chain();
+/// Sets a word of the registers, for the first lane of the carried part.
+Handler start_carry();
 Handler last_lane();
 
 Handler loop(Mode mode, bool is_threaded);

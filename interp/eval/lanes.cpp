@@ -1,5 +1,6 @@
 #include "eval/lanes.hpp"
 
+#include <algorithm>
 #include <concepts>
 #include <cstring>
 
@@ -46,8 +47,13 @@ struct Map {
 template <class Function>
 struct Fold {
   template <int kWords>
-  static Bits run(Bits total, const Bits* lanes, size_t count) {
-    for (size_t lane = 0; lane < count; ++lane) total = Function()(total, lanes[lane]);
+  static Bits run(Bits total, const Bits* lanes, Bits* running, size_t count) {
+    if (running == nullptr) {
+      for (size_t lane = 0; lane < count; ++lane) total = Function()(total, lanes[lane]);
+    } else {
+      for (size_t lane = 0; lane < count; ++lane)
+        running[lane] = total = Function()(total, lanes[lane]);
+    }
     return total;
   }
 };
@@ -97,43 +103,54 @@ struct StoreStrided {
   }
 };
 
-// Clamped and wrapped indices are consecutive nearly everywhere.
-bool is_consecutive(const Bits* index) {
+/// Whether a group of indices goes up by `step`. Clamped, wrapped and divided counters nearly
+/// always do, by 1 or by 0.
+bool is_regular(const Bits* index, Bits step) {
   Bits differences = 0;
 #pragma omp simd reduction(| : differences)
-  for (int lane = 0; lane < kGroup; ++lane) differences |= (index[lane] - lane) ^ index[0];
+  for (int lane = 0; lane < kGroup; ++lane) differences |= (index[lane] - lane * step) ^ index[0];
   return differences == 0;
 }
 
 struct Gather {
   template <int kWords>
-  static void run(Bits* out, const Bits* array, const Bits* index, size_t count) {
+  static void run(Bits* out, const Bits* array, Bits first, const Bits* index, size_t count) {
     for (size_t at = 0; at < count; at += kGroup) {
-      if (at + kGroup <= count && is_consecutive(index + at)) {
-        std::memcpy(out + at, array + index[at], kGroupBytes);
-        continue;
-      }
       const size_t end = std::min(at + kGroup, count);
-      for (size_t lane = at; lane < end; ++lane) out[lane] = array[index[lane]];
+      const Bits* const start = array + (first + index[at]);
+      const Bits step = index[at + 1] - index[at];
+      if (end - at < kGroup || step > 1 || !is_regular(index + at, step)) {
+        for (size_t lane = at; lane < end; ++lane) out[lane] = array[first + index[lane]];
+      } else if (step == 1) {
+        std::memcpy(out + at, start, kGroupBytes);
+      } else {
+        std::fill_n(out + at, kGroup, Bits{*start});
+      }
     }
   }
 };
 
 struct Scatter {
   template <int kWords>
-  static void run(Bits* array, const Bits* index, const Bits* lanes, size_t count) {
+  static void run(Bits* array, Bits first, const Bits* index, const Bits* lanes, size_t count) {
     for (size_t at = 0; at < count; at += kGroup) {
-      if (at + kGroup <= count && is_consecutive(index + at)) {
-        std::memcpy(array + index[at], lanes + at, kGroupBytes);
-        continue;
-      }
       const size_t end = std::min(at + kGroup, count);
-      for (size_t lane = at; lane < end; ++lane) array[index[lane]] = lanes[lane];
+      if (end - at == kGroup && is_regular(index + at, 1)) {
+        std::memcpy(array + (first + index[at]), lanes + at, kGroupBytes);
+      } else {
+        for (size_t lane = at; lane < end; ++lane) array[first + index[lane]] = lanes[lane];
+      }
     }
   }
 };
 
 }  // namespace
+
+bool has_nan(std::span<const Bits> elements) {
+  Bits found = 0;
+  for (const Bits bits : elements) found |= to_bits(is_nan(bits));
+  return found != 0;
+}
 
 MapKernel map_kernel(Isa isa, Op op, DType from, DType to) {
   return with_arithmetic(op, from, to, [&]<class F>(F) { return Clones<Map<F>>::choose(isa); });
@@ -150,13 +167,14 @@ FoldKernel fold_kernel(Isa isa, Op op, DType dtype) {
   });
 }
 
-MoveKernels::MoveKernels(Isa isa)
+SharedKernels::SharedKernels(Isa isa)
     : ramp(Clones<Ramp>::choose(isa)),
       add_scaled(Clones<AddScaled>::choose(isa)),
       load(Clones<LoadStrided>::choose(isa)),
       store(Clones<StoreStrided>::choose(isa)),
       gather(Clones<Gather>::choose(isa)),
       scatter(Clones<Scatter>::choose(isa)),
-      any(fold_kernel(isa, Op::Add, DType::Bool)) {}
+      any(fold_kernel(isa, Op::Add, DType::Bool)),
+      chain(chain_kernel(isa)) {}
 
 }  // namespace uir::eval

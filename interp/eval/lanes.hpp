@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 
 #include "eval/simd.hpp"
 #include "ir/op.hpp"
@@ -14,14 +16,27 @@ inline constexpr int kGroup = 16;
 
 /// A vector, or one word that stands for every lane.
 struct Operand {
-  const Bits* words = nullptr;
-  bool varies = false;
+  const Bits* words;
+  bool varies;
 };
 
 /// `out` may be one of the operands.
 using MapKernel = void (*)(Bits* out, const Operand* operands, size_t count);
-/// Folds the lanes into `total`, in order.
-using FoldKernel = Bits (*)(Bits total, const Bits* lanes, size_t count);
+/// Folds the lanes into `total`, in order. `running`, unless null, gets the total after each.
+using FoldKernel = Bits (*)(Bits total, const Bits* lanes, Bits* running, size_t count);
+
+/// The ops that can follow one another without a trip through memory. All of them commute.
+enum class Link : uint8_t { AddReal, MulReal, Add, Mul, Max };
+inline constexpr size_t kLongestChain = 12;
+std::optional<Link> link_for(Op op, DType dtype);
+
+/// Starts from the first operand, and joins each further one to the result so far by a link. An
+/// operand with no words is that result itself.
+using ChainKernel = void (*)(Bits* out, std::span<const Link> links, const Operand* operands,
+                             size_t count);
+ChainKernel chain_kernel(Isa isa);
+
+bool has_nan(std::span<const Bits> elements);
 
 MapKernel map_kernel(Isa isa, Op op, DType from, DType to);
 /// Gives 1 in each lane that `violates`.
@@ -29,8 +44,9 @@ MapKernel violation_kernel(Isa isa, Op op, DType from);
 /// For Add, Mul, Max and Xor.
 FoldKernel fold_kernel(Isa isa, Op op, DType dtype);
 
-struct MoveKernels {
-  explicit MoveKernels(Isa isa);
+/// Those that belong to no one op.
+struct SharedKernels {
+  explicit SharedKernels(Isa isa);
 
   /// out[l] = first + l * stride
   void (*ramp)(Bits* out, Bits first, Bits stride, size_t count);
@@ -40,12 +56,13 @@ struct MoveKernels {
   void (*load)(Bits* out, const Bits* first, ptrdiff_t stride, size_t count);
   /// first[l * stride] = lanes[l]
   void (*store)(Bits* first, ptrdiff_t stride, const Bits* lanes, size_t count);
-  /// out[l] = array[index[l]]
-  void (*gather)(Bits* out, const Bits* array, const Bits* index, size_t count);
-  /// array[index[l]] = lanes[l]
-  void (*scatter)(Bits* array, const Bits* index, const Bits* lanes, size_t count);
+  /// out[l] = array[first + index[l]]
+  void (*gather)(Bits* out, const Bits* array, Bits first, const Bits* index, size_t count);
+  /// array[first + index[l]] = lanes[l], in order
+  void (*scatter)(Bits* array, Bits first, const Bits* index, const Bits* lanes, size_t count);
   /// Folds with `or`.
   FoldKernel any;
+  ChainKernel chain;
 };
 
 }  // namespace uir::eval

@@ -5,7 +5,11 @@
 namespace uir::eval {
 
 Machine::Machine(const Code& code, Budget& budget, const Observer& observer)
-    : code(code), budget(budget), moves(code.isa), slots(code.routine.size()), observer_(observer) {
+    : code(code),
+      budget(budget),
+      kernels(code.isa),
+      slots(code.routine.size()),
+      observer_(observer) {
   const Routine& routine = code.routine;
   for (Id id = 0; id < routine.size(); ++id) {
     if (routine[id].kind == Kind::Constant) slots[id] = routine[id].number;
@@ -18,7 +22,7 @@ Machine::Machine(const Code& code, Budget& budget, const Observer& observer)
 Machine::Machine(const Machine& parent, Id loop)
     : code(parent.code),
       budget(parent.budget),
-      moves(parent.moves),
+      kernels(parent.kernels),
       slots(parent.slots),
       arrays(parent.arrays),
       observer_(parent.observer_) {
@@ -28,14 +32,14 @@ Machine::Machine(const Machine& parent, Id loop)
 void Machine::allocate(Id loop) {
   for (ArrayId id = 0; id < arrays.size(); ++id) {
     if (!code.routine.is_private(id, loop)) continue;
-    private_arrays_.push_back(budget.allocate(code.routine.arrays[id].size * code.copies[id]));
+    const int64_t words = code.routine.arrays[id].size * code.copies[id];
+    private_arrays_.push_back(budget.allocate(words, Contents::Anything));
     arrays[id] = private_arrays_.back().get();
   }
-  if (code.width == 0) return;
-  // One group more, so that registers do not all fall into the same sets of the cache.
-  register_stride_ = code.width + kGroup;
-  registers_ = budget.allocate(code.registers * register_stride_);
+  if (code.register_words == 0) return;
+  registers_ = budget.allocate(code.registers * code.register_words, Contents::Zeros);
   vectors_.resize(code.registers);
+  for (uint32_t k = 0; k < code.registers; ++k) overwrite(kRegister + k);
 }
 
 void Machine::trap(Id check) const {

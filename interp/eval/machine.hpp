@@ -34,12 +34,12 @@ class Machine {
   Machine(const Machine& parent, Id loop);
 
   /// Throws Trap or LimitExceeded.
-  void run() { run(code.body, 0); }
+  void run() { run(code.body, slots.data(), 0); }
 
-  float run(const Body& body, float last) {
+  float run(const Body& body, Bits* frame, float last) {
     const Step* step = body.steps.data();
     for (const Step* const end = step + body.steps.size();; step += Body::kRun) {
-      last = step->run(step, slots.data(), *this, last);
+      last = step->run(step, frame, *this, last);
       if (end - step <= ptrdiff_t{Body::kRun}) return last;
     }
   }
@@ -50,10 +50,11 @@ class Machine {
   }
   /// The register's own memory, which it stands for from now on.
   Bits* overwrite(Place place) {
-    Bits* const own = registers_.get() + (place - kRegister) * register_stride_;
+    Bits* const own = registers_.get() + (place - kRegister) * code.register_words;
     point(place, own);
     return own;
   }
+  Bits* register_words() { return registers_.get(); }
   void point(Place place, const Bits* lanes) { vectors_[place - kRegister] = lanes; }
 
   [[noreturn]] void trap(Id check) const;
@@ -61,12 +62,10 @@ class Machine {
 
   const Code& code;
   Budget& budget;
-  MoveKernels moves;
+  SharedKernels kernels;
   std::vector<Bits> slots;
   std::vector<Bits*> arrays;
   size_t lanes = 0;  ///< In the current batch.
-  size_t lane = 0;   ///< Where the carried part of a Scan has come to.
-
  private:
   void allocate(Id loop);
   int64_t evaluate(const Affine& sum) const;
@@ -75,7 +74,6 @@ class Machine {
   const Observer& observer_;
   std::vector<Block> private_arrays_;
   Block registers_;
-  size_t register_stride_ = 0;
   std::vector<const Bits*> vectors_;
 };
 

@@ -19,13 +19,13 @@ Bits* Memory::writable(NodeId storage) {
   if (current.use_count() == 1) return current.get();
   const int64_t size = graph_.elements(storage);
   budget_.spend(size);
-  Block copy = budget_.allocate(size);
+  Block copy = budget_.allocate(size, Contents::Anything);
   std::copy_n(current.get(), size, copy.get());
   return (blocks_[storage] = std::move(copy)).get();
 }
 
 Bits* Memory::create(NodeId value) {
-  Block created = budget_.allocate(graph_.elements(value));
+  Block created = budget_.allocate(graph_.elements(value), Contents::Anything);
   return (blocks_[value] = std::move(created)).get();
 }
 
@@ -47,7 +47,7 @@ Block Memory::initial_contents(NodeId storage) {
     // Borrowed: with no owner its use count is never 1, so it is copied before any write.
     return {Block(), reinterpret_cast<Bits*>(const_cast<std::byte*>(bytes.data()))};
   }
-  Block contents = budget_.allocate(size);
+  Block contents = budget_.allocate(size, Contents::Zeros);
   std::ranges::transform(bytes, contents.get(), [](std::byte element) {
     return to_bits(int32_t{static_cast<int8_t>(element)});
   });

@@ -24,6 +24,7 @@ class Memory {
   /// The elements of storage, for the caller alone.
   Bits* writable(NodeId storage);
 
+  /// Room for a value, which the caller fills.
   Bits* create(NodeId value);
   void share(NodeId node, Block block) { blocks_[node] = std::move(block); }
   void release(NodeId value) { blocks_.erase(value); }

@@ -1,6 +1,10 @@
 #include "eval/optimize.hpp"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "eval/roles.hpp"
 
 namespace uir::eval {
 namespace {
@@ -101,6 +105,38 @@ void remove_dead_code(Routine& routine) {
   }
 }
 
+void forward_copies(Routine& routine) {
+  std::vector<Id> source(routine.size());
+  std::iota(source.begin(), source.end(), 0);
+  std::vector<Id> order;
+  routine.walk(Routine::kRoot, [&](Id id) {
+    order.push_back(id);
+    if (routine[id].is_copy()) source[id] = source[routine[id].operands[0]];
+  });
+  // A Carry changes as an iteration ends, so what needs it from then on needs a copy.
+  std::map<Id, Id> last_values;
+  const auto forward = [&](Id user, Id value, bool is_next) {
+    value = source[value];
+    const Id loop = routine[value].loop;
+    if (routine[value].kind != Kind::Carry) return value;
+    if (routine.is_within(user, loop) && !(is_next && routine[user].loop == loop)) return value;
+    const auto [copy, is_new] = last_values.try_emplace(value);
+    if (is_new) copy->second = routine.append(loop, Instruction::copy(value));
+    return copy->second;
+  };
+  for (const Id id : order) {
+    for (size_t k = 0; k < 3 && routine[id].operands[k] != kNone; ++k) {
+      const Id forwarded =
+          forward(id, routine[id].operands[k], routine[id].kind == Kind::Carry && k == 1);
+      routine[id].operands[k] = forwarded;
+    }
+    for (Affine::Term term : std::exchange(routine[id].address.terms, {})) {
+      term.value = forward(id, term.value, false);
+      routine[id].address = routine[id].address + Affine{0, {term}};
+    }
+  }
+}
+
 void hoist_invariants(Routine& routine) { Hoister(routine).hoist_from(Routine::kRoot); }
 
 void merge_loops(Routine& routine) { merge_within(routine, Routine::kRoot); }
@@ -116,8 +152,11 @@ void optimize(Routine& routine, const Tuning& tuning, unsigned threads) {
   merge_loops(routine);
   find_contractions(routine);
   promote_cells(routine);
+  carry_neighbours(routine);
+  forward_copies(routine);
   remove_dead_code(routine);
   plan_loops(routine, tuning, threads);
+  link_chains(routine);
 }
 
 }  // namespace uir::eval

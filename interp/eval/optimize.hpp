@@ -21,6 +21,10 @@ void merge_loops(Routine& routine);
 void find_contractions(Routine& routine);
 /// Keeps in a Carry each element that a loop accesses at a fixed address.
 void promote_cells(Routine& routine);
+/// Keeps in a Carry what a load would find that its loop stored a few iterations before.
+void carry_neighbours(Routine& routine);
+/// Bypasses the copies that those two leave for loads, and makes the few that Carries need.
+void forward_copies(Routine& routine);
 /// Chooses each loop's mode, width and threads, by estimated cost.
 void plan_loops(Routine& routine, const Tuning& tuning, unsigned threads);
 

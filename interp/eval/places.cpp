@@ -22,20 +22,20 @@ class Allocator {
 
   void run() {
     number(Routine::kRoot, kNone);
-    routine_.walk(Routine::kRoot, [&](Id id) { note_uses(id); });
-    routine_.walk(Routine::kRoot, [&](Id id) { share_with_next(id); });
-    routine_.walk(Routine::kRoot, [&](Id id) { assign_register(id); });
+    for (const Id id : order_) note_uses(id);
+    for (const Id id : order_) share_with_next(id);
+    for (const Id id : order_) assign_register(id);
   }
 
  private:
   void number(Id loop, Id batch) {
     if (routine_[loop].is_batched()) batch = loop;
-    // In a Scan, what is carried runs after everything else.
-    for (const bool is_carried : {false, true}) {
+    for (const Phase phase : {Phase::Ahead, Phase::Carried, Phase::Later}) {
       for (const Id id : routine_[loop].body) {
-        if ((routine_[id].role == Role::Carried) != is_carried) continue;
+        if (phase_of(routine_[id].role) != phase) continue;
         start_[id] = ++time_;
         batch_[id] = batch;
+        order_.push_back(id);
         if (routine_[id].kind == Kind::Loop) number(id, batch);
       }
     }
@@ -53,8 +53,9 @@ class Allocator {
       Instruction::for_each_input(user,
                                   [&](Id input) { note_use(input, user.loop, start_[id], batch); });
     }
-    if (batch != kNone && user.role != Role::Carried &&
-        std::ranges::count(user.operands, batch) != 0) {
+    const bool counts = std::ranges::count(user.operands, batch) != 0 ||
+                        (user.role == Role::Carried && user.address.scale_of(batch) != 0);
+    if (batch != kNone && counts) {
       counts_lanes_[batch] = true;
       last_use_[batch] = end_[batch];
     }
@@ -64,13 +65,11 @@ class Allocator {
   void note_use(Id value, Id loop, uint32_t time, Id batch) {
     for (; start_[loop] > start_[value]; loop = routine_[loop].loop) time = end_[loop];
     last_use_[value] = std::max(last_use_[value], time);
-    if (routine_[value].role == Role::Varying && batch_[value] != batch) {
-      places_.escapes[value] = true;
-    }
+    if (batch_[value] != batch) places_.escapes[value] = true;
   }
 
   void share_with_next(Id carry) {
-    if (routine_[carry].kind != Kind::Carry) return;
+    if (routine_[carry].kind != Kind::Carry || routine_[carry].role == Role::Carried) return;
     const Id loop = routine_[carry].loop;
     const Id next = routine_[carry].operands[1];
     const Instruction& update = routine_[next];
@@ -85,7 +84,7 @@ class Allocator {
   }
 
   void assign_register(Id id) {
-    if (routine_[id].role != Role::Varying && !counts_lanes_[id]) return;
+    if ((!routine_[id].is_on_vectors() && !counts_lanes_[id]) || routine_[id].is_link) return;
     if (shares_with_[id] != kNone) {
       places_.vector[id] = places_.vector[shares_with_[id]];
       return;
@@ -108,6 +107,7 @@ class Allocator {
   const Routine& routine_;
   Places& places_;
   uint32_t time_ = 0;
+  std::vector<Id> order_;
   std::vector<uint32_t> start_;
   std::vector<uint32_t> end_;
   std::vector<uint32_t> last_use_;

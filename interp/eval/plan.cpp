@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "eval/dependence.hpp"
 #include "eval/lanes.hpp"
 #include "eval/optimize.hpp"
+#include "eval/repack.hpp"
+#include "eval/roles.hpp"
 
 namespace uir::eval {
 namespace {
@@ -18,6 +19,7 @@ constexpr int64_t kMostStridedLanes = 128;
 /// Bounds on the memory for vectors, and for each lane's copy of a private array.
 constexpr size_t kLongestBatchedBody = 1 << 14;
 constexpr int64_t kMostPrivateWords = 1 << 16;
+constexpr size_t kMostRepackedLoads = 16;
 
 constexpr double kScalarStep = 3;
 constexpr double kVectorStep = 12;
@@ -31,19 +33,29 @@ double op_cost(Op op) {
 class Planner {
  public:
   Planner(Routine& routine, const Tuning& tuning, unsigned threads)
-      : routine_(routine),
-        tuning_(tuning),
-        threads_(threads),
-        cost_(routine.size()),
-        independent_(routine.size()),
-        uses_(routine.size()) {}
+      : routine_(routine), tuning_(tuning), threads_(threads) {}
 
   void run() {
-    choose_mode(Routine::kRoot);
-    settle(Routine::kRoot, threads_);
+    std::vector<Id> body;
+    for (const Id id : std::vector(routine_[Routine::kRoot].body)) {
+      plan(id);
+      for (const auto& [load, lanes] : std::exchange(to_repack_, {})) {
+        plan(body.emplace_back(repack(routine_, load, lanes)));
+      }
+      body.push_back(id);
+    }
+    routine_[Routine::kRoot].body = std::move(body);
   }
 
  private:
+  void plan(Id id) {
+    if (routine_[id].kind != Kind::Loop) return;
+    cost_.resize(routine_.size());
+    independent_.resize(routine_.size());
+    choose_mode(id);
+    settle(id, threads_);
+  }
+
   /// The cheapest way to run the loop, given that no loop around it is batched.
   double choose_mode(Id id) {
     Instruction& loop = routine_[id];
@@ -60,7 +72,7 @@ class Planner {
     independent_[id] = is_independent(routine_, id);
     const Mode batched = independent_[id] ? Mode::Lanes : Mode::Scan;
     if (!can_batch(id, batched)) return cost_[id];
-    assign_roles(id, batched);
+    assign_roles(routine_, id, batched);
     const int64_t width = choose_width(id, batched);
     if (width < kGroup) return cost_[id];
     const double batches = std::ceil(double(loop.number) / width);
@@ -82,8 +94,12 @@ class Planner {
     if (loop.mode == Mode::Contraction) {
       loop.threads = wanted;
     } else if (loop.is_batched()) {
-      routine_.walk(id, [&](Id member) { routine_[member].mode = Mode::Serial; });
-      assign_roles(id, loop.mode);
+      routine_.walk(id, [&](Id member) {
+        routine_[member].mode = Mode::Serial;
+        if (!is_worth_repacking(routine_, member, id) || repacked_++ >= kMostRepackedLoads) return;
+        to_repack_.emplace_back(member, id);
+      });
+      assign_roles(routine_, id, loop.mode);
       if (loop.mode == Mode::Lanes) {
         loop.threads = std::min<int64_t>(wanted, ceiling_quotient(loop.number, kGroup));
       }
@@ -110,46 +126,6 @@ class Planner {
     return can;
   }
 
-  void assign_roles(Id loop, Mode mode) {
-    std::set<ArrayId> written;
-    routine_.walk(loop, [&](Id id) {
-      if (routine_[id].kind == Kind::Store) written.insert(routine_[id].array);
-    });
-    const Role of_state = mode == Mode::Scan ? Role::Carried : Role::Varying;
-    routine_.walk(loop, [&](Id id) {
-      Instruction& instruction = routine_[id];
-      const bool is_state = instruction.kind == Kind::Carry ||
-                            (instruction.is_access() && written.contains(instruction.array) &&
-                             (mode == Mode::Scan || routine_.is_private(instruction.array, loop)));
-      instruction.role = is_state ? of_state : Role::Uniform;
-      if (is_state) return;
-      Instruction::for_each_input(instruction, [&](Id input) {
-        instruction.role = std::max(instruction.role, routine_.role_in(loop, input));
-      });
-    });
-    if (mode == Mode::Scan) find_folds(loop);
-  }
-
-  void find_folds(Id loop) {
-    const std::vector<Id>& body = routine_[loop].body;
-    for (const Id id : body) uses_[id] = 0;
-    for (const Id id : body) {
-      Instruction::for_each_input(routine_[id], [&](Id input) { ++uses_[input]; });
-    }
-    for (const Id id : body) {
-      if (routine_[id].kind != Kind::Carry || uses_[id] != 1) continue;
-      const Id next = routine_[id].operands[1];
-      Instruction& update = routine_[next];
-      const bool commutes = update.op == Op::Add || update.op == Op::Mul || update.op == Op::Max ||
-                            update.op == Op::Xor;
-      if (!commutes || update.loop != loop || uses_[next] != 1) continue;
-      if (update.operands[1] == id) std::swap(update.operands[0], update.operands[1]);
-      if (update.operands[0] == id && routine_.role_in(loop, update.operands[1]) == Role::Varying) {
-        update.role = routine_[id].role = Role::Folded;
-      }
-    }
-  }
-
   int64_t choose_width(Id loop, Mode mode) const {
     int64_t width = kMostLanes;
     routine_.walk(loop, [&](Id id) {
@@ -157,7 +133,8 @@ class Planner {
       if (!access.is_access() || mode == Mode::Scan) return;
       if (routine_.is_private(access.array, loop)) {
         width = std::min(width, kMostPrivateWords / routine_.arrays[access.array].size);
-      } else if (std::abs(access.address.scale_of(loop)) >= kGroup) {
+      } else if (std::abs(access.address.scale_of(loop)) >= kGroup &&
+                 !is_worth_repacking(routine_, id, loop)) {
         width = std::min(width, kMostStridedLanes);
       }
     });
@@ -180,17 +157,19 @@ class Planner {
       } else if (instruction.role == Role::Folded) {
         cost += kVectorStep + 1.5 * lanes;
       } else {
-        cost += kVectorStep + group_cost(batched, instruction) * std::ceil(lanes / kGroup);
+        cost += kVectorStep + group_cost(batched, id) * std::ceil(lanes / kGroup);
       }
     }
     return cost;
   }
 
-  double group_cost(Id batched, const Instruction& instruction) const {
+  double group_cost(Id batched, Id id) const {
+    const Instruction& instruction = routine_[id];
     if (!instruction.is_access()) return op_cost(instruction.op);
     double cost = 1;
+    if (is_worth_repacking(routine_, id, batched)) return 2 * cost;
     for (const Affine::Term& term : instruction.address.terms) {
-      if (routine_.role_in(batched, term.value) != Role::Varying) continue;
+      if (routine_.role_in(batched, term.value) == Role::Uniform) continue;
       const int64_t stride = std::abs(term.scale);
       // A computed index with no scale is most often a clamped counter, and so nearly contiguous.
       if (stride > 1) cost += stride < kGroup ? 12 : 28;
@@ -204,7 +183,8 @@ class Planner {
   unsigned threads_;
   std::vector<double> cost_;
   std::vector<bool> independent_;
-  std::vector<uint32_t> uses_;
+  std::vector<std::pair<Id, Id>> to_repack_;  ///< A load, and its batched loop.
+  size_t repacked_ = 0;
 };
 
 }  // namespace

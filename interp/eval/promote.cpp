@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "eval/dependence.hpp"
@@ -14,10 +13,7 @@ namespace {
 
 class Promoter {
  public:
-  explicit Promoter(Routine& routine)
-      : routine_(routine), cell_of_(routine.size(), kNoCell), replacement_(routine.size()) {
-    std::iota(replacement_.begin(), replacement_.end(), 0);
-  }
+  explicit Promoter(Routine& routine) : routine_(routine), cell_of_(routine.size(), kNoCell) {}
 
   void run() {
     routine_.walk(Routine::kRoot, [&](Id id) {
@@ -79,25 +75,18 @@ class Promoter {
       carries.emplace_back(cell, value);
     }
     for (const Id id : body) rewrite_member(loop, id);
-    for (const auto& [cell, carry] : carries) {
-      Id& value = cells_[cell].value;
-      // Carries change one after another, so none may be read for another's next value.
-      if (routine_[value].kind == Kind::Carry && routine_[value].loop == loop) {
-        value = routine_.append(
-            loop, {.kind = Kind::Apply, .op = Op::Detach, .operands = {value, kNone, kNone}});
-      }
-      routine_[carry].operands[1] = value;
-    }
+    for (const auto& [cell, carry] : carries) routine_[carry].operands[1] = cells_[cell].value;
   }
 
   void rewrite_member(Id loop, Id id) {
-    replace_inputs(routine_[id]);
     if (routine_[id].kind == Kind::Loop) {
       rewrite_loop(loop, id);
     } else if (cell_of_[id] == kNoCell) {
       routine_[loop].body.push_back(id);
     } else if (routine_[id].kind == Kind::Load) {
-      replacement_[id] = cells_[cell_of_[id]].value;
+      routine_[id] = Instruction::copy(cells_[cell_of_[id]].value);
+      routine_[id].loop = loop;
+      routine_[loop].body.push_back(id);
     } else {
       cells_[cell_of_[id]].value = routine_[id].operands[0];
     }
@@ -109,45 +98,23 @@ class Promoter {
     };
     for (const size_t index : held_by_[loop]) {
       Cell& cell = cells_[index];
-      replace_terms(cell.address);
-      cell.value = outlives_loop(cell) ? routine_.append(parent, access(Kind::Load, cell, kNone))
-                                       : routine_.constant(0);
+      cell.value = outlives_loop(cell)
+                       ? routine_.append(parent, Instruction::load(cell.array, cell.address))
+                       : routine_.constant(0);
     }
     routine_[parent].body.push_back(loop);
     rewrite(loop);
     for (const size_t index : held_by_[loop]) {
       const Cell& cell = cells_[index];
       if (outlives_loop(cell) && set_in_[loop].contains(index)) {
-        routine_.append(parent, access(Kind::Store, cell, cell.value));
+        routine_.append(parent, Instruction::store(cell.array, cell.address, cell.value));
       }
-    }
-  }
-
-  static Instruction access(Kind kind, const Cell& cell, Id value) {
-    return {.kind = kind,
-            .operands = {value, kNone, kNone},
-            .array = cell.array,
-            .address = cell.address};
-  }
-
-  void replace_inputs(Instruction& instruction) const {
-    for (Id& operand : instruction.operands) {
-      if (operand != kNone) operand = replacement_[operand];
-    }
-    replace_terms(instruction.address);
-  }
-
-  void replace_terms(Affine& address) const {
-    for (Affine::Term term : std::exchange(address.terms, {})) {
-      term.value = replacement_[term.value];
-      address = address + Affine{0, {term}};
     }
   }
 
   Routine& routine_;
   std::vector<Cell> cells_;
   std::vector<size_t> cell_of_;
-  std::vector<Id> replacement_;
   std::map<Id, std::vector<size_t>> held_by_;  ///< By the outermost loop that keeps the cell.
   std::map<Id, std::set<size_t>> set_in_;      ///< By each loop, from there in, that stores to it.
 };

@@ -1,5 +1,7 @@
 #include "eval/routine.hpp"
 
+#include <algorithm>
+
 #include "eval/budget.hpp"
 
 namespace uir::eval {
@@ -30,6 +32,19 @@ void Routine::truncate(Id loop, Id first) {
 bool Routine::is_within(Id id, Id loop) const {
   while (id != kNone && id != loop) id = code_[id].loop;
   return id == loop;
+}
+
+bool Routine::is_innermost(Id loop) const {
+  return std::ranges::none_of(code_[loop].body,
+                              [&](Id id) { return code_[id].kind == Kind::Loop; });
+}
+
+std::vector<Id> Routine::chain_ending_in(Id id) const {
+  std::vector<Id> chain{id};
+  for (id = code_[id].operands[0]; id != kNone && code_[id].is_link; id = code_[id].operands[0]) {
+    chain.insert(chain.begin(), id);
+  }
+  return chain;
 }
 
 uint64_t Routine::steps_per_iteration(Id loop) const {

@@ -45,7 +45,8 @@ enum class Role : uint8_t {
   Uniform,  ///< Once for all lanes. So does everything outside such a loop.
   Varying,  ///< On a vector.
   Folded,   ///< A Carry and its update, which do nothing but fold a vector.
-  Carried,  ///< Lane by lane.
+  Carried,  ///< Lane by lane, after the roles above.
+  Later,    ///< On a vector, after what is carried.
 };
 
 struct Instruction {
@@ -66,9 +67,25 @@ struct Instruction {
   Role role = Role::Uniform;
   uint32_t width = 1;
   uint32_t threads = 1;
+  bool is_link = false;  ///< Only the next instruction needs it, as its first operand.
+
+  static Instruction load(ArrayId array, Affine address) {
+    return {.kind = Kind::Load, .array = array, .address = std::move(address)};
+  }
+  static Instruction store(ArrayId array, Affine address, Id value) {
+    return {.kind = Kind::Store,
+            .operands = {value, kNone, kNone},
+            .array = array,
+            .address = std::move(address)};
+  }
+  static Instruction copy(Id value) {
+    return {.kind = Kind::Apply, .op = Op::Detach, .operands = {value, kNone, kNone}};
+  }
 
   bool is_access() const { return kind == Kind::Load || kind == Kind::Store; }
   bool is_batched() const { return mode == Mode::Lanes || mode == Mode::Scan; }
+  bool is_copy() const { return kind == Kind::Apply && op == Op::Detach; }
+  bool is_on_vectors() const { return role == Role::Varying || role == Role::Later; }
   bool has_dynamic_bound() const { return kind == Kind::Loop && operands[0] != kNone; }
 
   /// Calls `use` with each value that it needs, by reference.
@@ -107,6 +124,9 @@ class Routine {
 
   /// Whether `id` is `loop` or lies in it.
   bool is_within(Id id, Id loop) const;
+  bool is_innermost(Id loop) const;
+  /// The links that lead to an instruction, and then itself.
+  std::vector<Id> chain_ending_in(Id id) const;
   /// Whether the array is private to `loop` or to a loop in it.
   bool is_private(ArrayId array, Id loop) const { return is_within(arrays[array].scope, loop); }
 

@@ -65,7 +65,7 @@ void Translator::fill_reduce(ArrayId target, NodeId node) {
 
 void Translator::fill_pad(ArrayId target, NodeId node) {
   const NodeId x = graph_.operand(node);
-  if (routine().arrays[target].scope != kNone) fill_constant(target, 0);
+  fill_constant(target, 0);
   sweep(graph_.elements(x), [&](const Affine& position) {
     auto at = builder_.coordinates(graph_.shape(x), position);
     if (!at) return;

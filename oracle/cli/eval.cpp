@@ -94,14 +94,18 @@ void print_value(const Program& program, const std::string& name, const TensorLi
   }
 }
 
-void write_buffers(const std::filesystem::path& folder, std::span<const Buffer> buffers) {
+BuffersResult write_buffers(const Program& program, const EvalOptions& options,
+                            const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw Undecided("cannot create {}: {}", folder.string(), error.message());
-  for (const Buffer& buffer : buffers) {
-    write_file(folder / fmt::format("{}.bin", buffer.slot),
-               {reinterpret_cast<const char*>(buffer.bytes.data()), buffer.bytes.size()});
-  }
+  return view_final_buffers(program, options, [&](uint32_t slot, std::span<const std::byte> bytes) {
+    const std::filesystem::path path = folder / fmt::format("{}.bin", slot);
+    // Some file systems flush a file that was truncated and rewritten, which takes milliseconds.
+    if (std::filesystem::is_regular_file(std::filesystem::symlink_status(path)))
+      std::filesystem::remove(path, error);
+    write_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  });
 }
 
 }  // namespace
@@ -138,11 +142,10 @@ int evaluate_file(CommandLine& line) {
 
     EvalOptions options{.threads = static_cast<unsigned>(std::min<uint64_t>(threads, 1024))};
     if (trace) options.on_write = [&](const Write& write) { lines.write(write); };
-    const BuffersResult result = final_buffers(program, options);
+    const BuffersResult result =
+        out ? write_buffers(program, options, *out) : final_buffers(program, options);
     if (result.error) throw InvalidProgram(*result.error);
-    if (out) {
-      write_buffers(*out, result.buffers);
-    } else if (result.buffers.empty()) {
+    if (program.schedule.outputs.empty()) {
       fmt::print(stderr, "note: the program has no buffers; --print %NAME shows any value\n");
     } else if (names.empty()) {
       for (size_t k = 0; k < result.buffers.size(); ++k) {

@@ -1,0 +1,60 @@
+#include "eval/repack.hpp"
+
+#include <algorithm>
+
+namespace uir::eval {
+namespace {
+
+constexpr double kFewestRereads = 6;
+constexpr double kLargestCopy = 1 << 22;
+
+}  // namespace
+
+bool is_worth_repacking(const Routine& routine, Id load, Id lanes) {
+  const Instruction& access = routine[load];
+  const int64_t stride = access.address.scale_of(lanes);
+  if (stride == 0 || stride == 1 || routine.arrays[access.array].written) return false;
+  double elements = 1;
+  double rereads = 1;
+  size_t counters = 0;
+  for (Id loop = access.loop; loop != kNone; loop = routine[loop].loop) {
+    const bool indexes = access.address.scale_of(loop) != 0;
+    (indexes ? elements : rereads) *= routine[loop].number;
+    counters += indexes ? 1 : 0;
+  }
+  return counters == access.address.terms.size() && rereads >= kFewestRereads &&
+         elements <= std::min<double>(kLargestCopy, routine.arrays[access.array].size);
+}
+
+Id repack(Routine& routine, Id load, Id lanes) {
+  std::vector<Affine::Term> axes = routine[load].address.terms;
+  std::ranges::stable_partition(axes,
+                                [&](const Affine::Term& term) { return term.value != lanes; });
+
+  Affine source{routine[load].address.constant};
+  Affine target;
+  Affine packed;
+  const Id nest = routine.size();
+  Id loop = kNone;
+  int64_t size = 1;
+  for (const Affine::Term& axis : axes) {
+    const int64_t extent = routine[axis.value].number;
+    const Instruction next{.kind = Kind::Loop, .number = extent, .loop = Routine::kRoot};
+    loop = loop == kNone ? routine.create(next) : routine.append(loop, next);
+    const Affine counter = Affine::of(loop, {0, extent - 1});
+    source = source + counter * axis.scale;
+    target = target * extent + counter;
+    packed = packed * extent + Affine::of(axis.value, {0, extent - 1});
+    size *= extent;
+  }
+
+  const ArrayId copy = routine.arrays.size();
+  routine.arrays.push_back({.size = size, .scope = Routine::kRoot, .written = true});
+  const Id element = routine.append(loop, Instruction::load(routine[load].array, source));
+  routine.append(loop, Instruction::store(copy, target, element));
+  routine[load].array = copy;
+  routine[load].address = packed;
+  return nest;
+}
+
+}  // namespace uir::eval

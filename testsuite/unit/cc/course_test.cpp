@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "cc/loop_words.hpp"
 #include "trial.hpp"
 
@@ -123,7 +125,15 @@ const std::string kParallel = kernel_of("int* both[] = {a, o}; uir_parallel_for(
 
 TEST(Course, SuppliesParallelFor) { expect_correct({}, {kParallel}); }
 
-TEST(Speed, RunsOnThreadsWithoutSanitizerOrLoopRule) {
+TEST(Speed, RunsIterationsAtOnce) {
+  if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "there is one processor";
+  expect_correct({.strict = false, .timed = true}, {copying("uir_parallel_for(2, meet, 0);", R"(
+      void uir_parallel_for(int, void (*)(int, void*), void*);
+      _Atomic int arrived;
+      void meet(int i, void* c) { for (arrived++; arrived < 2;); })")});
+}
+
+TEST(Speed, HasNoSanitizerOrLoopRule) {
   expect_correct({.timed = true},
                  {kParallel, copying("while (0) {} volatile int wraps = *a + 2147483647;")});
   EXPECT_GT(Trial(kParallel, {.timed = true}).run.seconds, 0);

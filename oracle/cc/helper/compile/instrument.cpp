@@ -1,6 +1,5 @@
 #include "cc/helper/compile/instrument.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -13,13 +12,13 @@
 
 #include "cc/helper/abi.hpp"
 #include "cc/helper/compile/linkage.hpp"
+#include "cc/helper/compile/monitor_calls.hpp"
 
 namespace uir::cc {
 namespace {
 
 using llvm::AllocaInst;
 using llvm::Instruction;
-using llvm::Value;
 
 /// A copy, for loops that add and remove instructions.
 template <class T>
@@ -31,14 +30,12 @@ std::vector<T*> all_in(llvm::Function& function) {
   return found;
 }
 
-class Instrumenter {
+class Instrumenter : MonitorCalls {
  public:
   Instrumenter(llvm::Module& module, Instrumentation instrumentation,
                const std::function<bool(llvm::StringRef)>& is_identifier)
-      : module_(module),
-        layout_(module.getDataLayout()),
-        keeps_traps_(instrumentation == Instrumentation::Traps),
-        is_identifier_(is_identifier) {}
+      : MonitorCalls(module, is_identifier),
+        keeps_traps_(instrumentation == Instrumentation::Traps) {}
 
   void run() {
     std::vector<llvm::Function*> functions;
@@ -74,45 +71,6 @@ class Instrumenter {
   }
 
  private:
-  /// Calls the monitor. Pointers go as `i8*`, and the result comes back as `result`.
-  Value* monitor(const char* name, llvm::Type* result, std::vector<Value*> arguments) {
-    std::vector<llvm::Type*> types;
-    for (Value*& argument : arguments) {
-      const bool is_pointer = argument->getType()->isPointerTy();
-      argument = is_pointer ? builder_.CreatePointerCast(argument, bytes_)
-                            : builder_.CreateZExtOrTrunc(argument, word_);
-      types.push_back(argument->getType());
-    }
-    auto* type = llvm::FunctionType::get(result->isPointerTy() ? bytes_ : result, types, false);
-    llvm::FunctionCallee callee = module_.getOrInsertFunction(name, type);
-    monitor_functions_.insert(callee.getCallee());
-    return builder_.CreateBitCast(builder_.CreateCall(callee, arguments), result);
-  }
-
-  Value* number(uint64_t value) { return builder_.getInt64(value); }
-  Value* size_of(llvm::Type* type) { return number(layout_.getTypeStoreSize(type)); }
-
-  Value* line_of(const Instruction& instruction) {
-    const llvm::DebugLoc& place = instruction.getDebugLoc();
-    return number(place && place.getLine() != 0 ? place.getLine() : function_line_);
-  }
-
-  /// How a message speaks of a value. clang names them like `t`, `t12`, `kernel.t` and `t.addr`.
-  Value* name_of(const Value& value) {
-    llvm::SmallVector<llvm::StringRef> parts;
-    value.getName().split(parts, '.');
-    std::string text = value.getName() == "retval" ? "a function's result" : "an unnamed array";
-    for (llvm::StringRef part : parts) {
-      while (!part.empty() && llvm::isDigit(part.back()) && !is_identifier_(part))
-        part = part.drop_back();
-      if (!part.empty() && part != "addr" && part != "str" && is_identifier_(part))
-        text = "`" + part.str() + "`";
-    }
-    Value*& known = names_[text];
-    if (known == nullptr) known = builder_.CreateGlobalStringPtr(text, "", 0, &module_);
-    return known;
-  }
-
   void tag_statics() {
     for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"}) {
       if (llvm::GlobalVariable* variable = module_.getNamedGlobal(list))
@@ -242,9 +200,7 @@ class Instrumenter {
     auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCasts());
     const bool is_outside = call.isInlineAsm() || (callee != nullptr && callee->isDeclaration());
     const llvm::StringRef name = is_outside && callee != nullptr ? callee->getName() : "";
-    if (call.isLifetimeStartOrEnd() || monitor_functions_.count(callee) != 0 ||
-        name == "uir_parallel_for")
-      return;
+    if (call.isLifetimeStartOrEnd() || is_monitor(callee) || name == "uir_parallel_for") return;
     call.setTailCallKind(llvm::CallInst::TCK_None);
     const bool has_length = call.arg_size() >= 3 &&
                             call.getArgOperand(0)->getType()->isPointerTy() &&
@@ -305,18 +261,8 @@ class Instrumenter {
     }
   }
 
-  llvm::Module& module_;
-  const llvm::DataLayout& layout_;
   bool keeps_traps_;
-  const std::function<bool(llvm::StringRef)>& is_identifier_;
-  llvm::IRBuilder<> builder_{module_.getContext()};
-  llvm::Type* nothing_ = builder_.getVoidTy();
-  llvm::Type* word_ = builder_.getInt64Ty();
-  llvm::Type* bytes_ = llvm::PointerType::getUnqual(builder_.getInt8Ty());
-  llvm::StringMap<Value*> names_;
-  llvm::DenseSet<const Value*> monitor_functions_;
   llvm::SmallVector<llvm::WeakTrackingVH> dropped_conditions_;
-  unsigned function_line_ = 0;
 };
 
 }  // namespace

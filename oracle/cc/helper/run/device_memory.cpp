@@ -11,7 +11,7 @@ namespace uir::cc {
 namespace {
 
 constexpr int kMaxDevices = 16;
-constexpr size_t kDeviceBytes = size_t{1} << 36;
+constexpr size_t kDeviceBytes = size_t{1} << 34;
 /// As cudaMalloc aligns. A GPU, too, lets a read stray this far.
 constexpr size_t kAllocationAlignment = 256, kAllocationMargin = 4096;
 

@@ -54,11 +54,12 @@ class Sections : public llvm::RuntimeDyld::MemoryManager {
     if (padding + bytes > space_.size()) throw Undecided("the kernel's sections do not fit");
     const std::span<std::byte> memory = space_.subspan(padding, bytes);
     space_ = space_.subspan(padding + bytes);
+    protect(memory, PROT_READ | PROT_WRITE);
     placed_.emplace_back(memory, protection);
     return reinterpret_cast<uint8_t*>(memory.data());
   }
 
-  std::span<std::byte> space_ = reserve(size_t{3} << 30);
+  std::span<std::byte> space_ = reserve(size_t{3} << 30, PROT_NONE);
   std::vector<std::pair<std::span<std::byte>, int>> placed_;
 };
 

@@ -19,7 +19,7 @@ namespace {
 /// The usual size, on which the course's grader runs a kernel.
 constexpr size_t kStackBytes = size_t{8} << 20;
 /// Nothing is optimized out of an instrumented build's frames.
-constexpr size_t kMonitoredStackBytes = size_t{1} << 30;
+constexpr size_t kMonitoredStackBytes = size_t{256} << 20;
 /// No 32-bit index or array length jumps over this.
 constexpr size_t kGapBytes = size_t{1} << 34;
 

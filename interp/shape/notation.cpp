@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
-#include <optional>
+
+#include "syntax/characters.hpp"
 
 namespace uir::shape {
 namespace {
@@ -50,7 +50,7 @@ class NotationReader {
 
   uint8_t operand() {
     const std::string_view role = word();
-    if (role.empty() || std::isdigit(static_cast<unsigned char>(role[0])) != 0) {
+    if (role.empty() || is_digit(role[0])) {
       return number<uint8_t>("an operand's name, or its position from 0 to 255");
     }
     const auto addressable = roles_.first(std::min<size_t>(roles_.size(), UINT8_MAX + 1));
@@ -117,8 +117,7 @@ class NotationReader {
 
   std::string_view word() {
     const std::string_view rest = text_.substr(next_token());
-    const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    return {rest.begin(), std::ranges::find_if_not(rest, in_word)};
+    return {rest.begin(), std::ranges::find_if_not(rest, is_name_character)};
   }
 
   bool accept(char mark) {

@@ -1,1 +1,1 @@
-uir_library(uir_shape_request uir_oracle_floor)
+uir_library(uir_shape_request uir_report)

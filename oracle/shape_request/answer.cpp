@@ -1,7 +1,11 @@
 #include "shape_request/answer.hpp"
 
-#include <array>
+#include <algorithm>
 
+#include "base/text.hpp"
+#include "program/program.hpp"
+#include "report/json.hpp"
+#include "shape/check.hpp"
 #include "shape/codec.hpp"
 #include "shape/evaluate.hpp"
 #include "shape/notation.hpp"
@@ -17,7 +21,7 @@ constexpr std::string_view kSymbolicName = "SYMBOLIC";
 void allow_fields(const json& object, std::initializer_list<std::string_view> names) {
   for (const auto& item : object.items()) {
     if (std::ranges::count(names, item.key()) > 0) continue;
-    throw BadRequest("`{:.40}` is not one of the fields here: {}", item.key(),
+    throw BadRequest("`{}` is not one of the fields here: {}", printable(item.key().substr(0, 40)),
                      fmt::join(names, ", "));
   }
 }
@@ -145,6 +149,20 @@ json answer_eval(const json& request) {
       expression);
 }
 
+json answer_check(const json& request, const Limits& limits) {
+  allow_fields(request, {"action", "program", "dialect"});
+  LoadOptions options{.limits = limits};
+  if (request.contains("dialect")) {
+    options.dialect = dialect_named(text_field(request, "dialect"));
+    if (!options.dialect) throw BadRequest("`dialect` must be draft or official");
+  }
+  try {
+    return answer_for(load_program(Source("program", text_field(request, "program")), options));
+  } catch (const InvalidProgram& invalid) {
+    return answer_for(invalid);
+  }
+}
+
 json declined(const Decline& decline) {
   json result{{"decline", decline.name()}, {"message", decline.what()}};
   for (const auto& [field, number] : decline.payload()) result[std::string(field)] = number;
@@ -153,13 +171,31 @@ json declined(const Decline& decline) {
 
 }  // namespace
 
-json answer(const json& request, const Limits&) {
+json answer_for(const Module& program) {
+  const CheckResult result = check(program);
+  json mismatches = json::array();
+  for (const Mismatch& mismatch : result.mismatches) {
+    mismatches.push_back({{"node", program.describe(mismatch.node)},
+                          {"line", program.line_of(mismatch.node)},
+                          {"message", mismatch.message}});
+  }
+  return {{"consistent", mismatches.empty()}, {"nodes", result.nodes}, {"mismatches", mismatches}};
+}
+
+json answer_for(const InvalidProgram& invalid) {
+  return {{"decline", "InvalidProgram"},
+          {"message", printable(invalid.what())},
+          {"diagnostics", invalid.diagnostics}};
+}
+
+json answer(const json& request, const Limits& limits) {
   if (!request.is_object()) throw BadRequest("the request must be a JSON object");
   const std::string& action = text_field(request, "action");
   try {
     if (action == "encode") return answer_encode(request);
     if (action == "decode") return answer_decode(request);
     if (action == "eval") return answer_eval(request);
+    if (action == "check") return answer_check(request, limits);
   } catch (const Decline& decline) {
     return declined(decline);
   }

@@ -1,0 +1,2 @@
+uir_tests(shape uir_shape_request)
+add_dependencies(test_shape uir-oracle)

@@ -2,6 +2,8 @@ uir_program(uir-oracle
   uir_command_line
   uir_simplify
   uir_convert
+  uir_shape_request
+  uir_stencil
   uir_report
   uir_official
   uir_download

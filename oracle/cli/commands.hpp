@@ -20,7 +20,9 @@ int compile(CommandLine& line);
 // Compilers
 
 // Neighbouring systems
+int shape_command(CommandLine& line);
 int kernel_command(CommandLine& line);
+int stencil_command(CommandLine& line);
 
 // This host
 

@@ -22,7 +22,9 @@ int main(int argc, char** argv) {
       // Compilers
 
       // Neighbouring systems
+      {"shape", "Encode, decode, evaluate or check shape expressions", shape_command},
       {"kernel", "Lower to the kernel form; check, run or print a kernel", kernel_command},
+      {"stencil", "Compile a stencil file to a program", stencil_command},
 
       // This host
   };

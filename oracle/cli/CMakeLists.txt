@@ -4,6 +4,8 @@ uir_program(uir-oracle
   uir_convert
   uir_shape_request
   uir_stencil
+  uir_store
+  uir_suite
   uir_report
   uir_official
   uir_download

@@ -7,6 +7,7 @@ namespace uir::cli {
 
 // Programs
 int convert(CommandLine& line);
+int check(CommandLine& line);
 int evaluate_file(CommandLine& line);
 int explain(CommandLine& line);
 
@@ -18,6 +19,8 @@ int render_cuda(CommandLine& line);
 int compile(CommandLine& line);
 
 // Compilers
+int grade(CommandLine& line);
+int lint(CommandLine& line);
 
 // Neighbouring systems
 int shape_command(CommandLine& line);
@@ -25,5 +28,6 @@ int kernel_command(CommandLine& line);
 int stencil_command(CommandLine& line);
 
 // This host
+int history(CommandLine& line);
 
 }  // namespace uir::cli

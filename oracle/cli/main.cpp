@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   const std::vector<uir::Command> commands{
       // Programs
       {"convert", "Rewrite a program in the other dialect", convert},
+      {"check", "Validate, evaluate, render, compile, run and compare the bits", check},
       {"eval", "Print the final buffers, any value, or each store", evaluate_file},
       {"explain", "Show the loop nest, with types, intervals and why each load sits where it does",
        explain},
@@ -20,6 +21,8 @@ int main(int argc, char** argv) {
        compile},
 
       // Compilers
+      {"grade", "Grade a compiler on a suite of tests", grade},
+      {"lint", "Hold each test's header against the oracle", lint},
 
       // Neighbouring systems
       {"shape", "Encode, decode, evaluate or check shape expressions", shape_command},
@@ -27,6 +30,7 @@ int main(int argc, char** argv) {
       {"stencil", "Compile a stencil file to a program", stencil_command},
 
       // This host
+      {"history", "Show recorded results", history},
   };
   return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",
                           commands, argc, argv);

@@ -14,9 +14,10 @@ inline constexpr uint64_t kDefaultSeed = 1;
 /// What holds for every program or test that one caller judges.
 struct Policy {
   Rules rules = Rules::Strict;
-  uint64_t seed = kDefaultSeed;  ///< For the other data of `inputs` and of simplify tests.
-  unsigned threads = 0;          ///< For the evaluator; 0 means one for each processor.
-  bool no_sandbox = false;       ///< Run submitted C even if the host lacks a layer.
+  uint64_t seed = kDefaultSeed;   ///< For the other data of `inputs` and of simplify tests.
+  unsigned threads = 0;           ///< For the evaluator; 0 means one for each processor.
+  std::optional<double> seconds;  ///< The limit for each step, in place of a `# time:` header's.
+  bool no_sandbox = false;        ///< Run submitted C even if the host lacks a layer.
 };
 
 struct CheckOptions {
@@ -33,7 +34,7 @@ struct CheckOptions {
 
 struct Checked {
   Report report;
-  std::string c;                   ///< The C that was judged, if it came to that.
+  std::string c;                   ///< The submitted C as UTF-8, or else ours if it came to that.
   std::optional<Program> program;  ///< If it passed the static rules.
 };
 

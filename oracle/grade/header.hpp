@@ -15,6 +15,7 @@ enum class TestKind : uint8_t { Run, Simplify, Render, Cuda };
 
 /// The compiler's subcommand: `run`, `simplify`, `render` or `render-cuda`.
 std::string_view name_of(TestKind kind);
+std::optional<TestKind> kind_named(std::string_view name);
 
 /// How a run test's author expects it to end. The oracle has the last word.
 enum class Expectation : uint8_t { Pass, AssertFail, Invalid, OverBudget };
@@ -45,8 +46,12 @@ struct Header {
   std::vector<std::string> malformed;
   /// Set if the headers ask for two kinds of test.
   std::string conflict;
+
+  /// Why no test can be made of it, or nothing.
+  std::string fault() const;
 };
 
+/// A header is a comment on a line of its own. Any other comment is prose.
 Header read_header(const Source& source);
 
 /// Whether a comment, given from after its `#`, is a well-formed header.

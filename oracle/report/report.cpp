@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "base/text.hpp"
+#include "report/enumerator.hpp"
 
 namespace uir {
 namespace {
@@ -12,14 +12,6 @@ namespace {
 constexpr auto kVerdicts = std::to_array<std::string_view>({"pass", "fail", "invalid", "error"});
 constexpr auto kStatuses = std::to_array<std::string_view>({"pass", "fail", "advice", "skipped"});
 constexpr auto kRuleSets = std::to_array<std::string_view>({"strict", "course"});
-
-template <class Enum>
-std::optional<Enum> enumerator_named(std::span<const std::string_view> names,
-                                     std::string_view name) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) return std::nullopt;
-  return static_cast<Enum>(found - names.begin());
-}
 
 }  // namespace
 
@@ -35,6 +27,11 @@ std::optional<Status> status_named(std::string_view name) {
 }
 std::optional<Rules> rules_named(std::string_view name) {
   return enumerator_named<Rules>(kRuleSets, name);
+}
+
+std::string error_text(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+  return printable(error.what());
 }
 
 const Check* Report::first_failure() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ std::optional<Status> status_named(std::string_view name);
 std::optional<Rules> rules_named(std::string_view name);
 
 constexpr int exit_code(Verdict verdict) { return static_cast<int>(verdict); }
+
+/// Why the verdict is Error, when this exception is the reason.
+std::string error_text(const std::exception& error);
 
 /// How one rule went.
 struct Check {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/limits.hpp"
@@ -21,6 +22,12 @@ struct Weeks {
 /// From `3` or `1-5`. Throws Undecided.
 Weeks parse_weeks(const std::string& text);
 
+/// From a folder's name: `week3`, `week03` or `week-3`.
+std::optional<int> week_named(std::string_view folder);
+
+/// Whether `NAME.uir` contains one of the parts.
+bool name_matches(const std::string& name, const std::vector<std::string>& parts);
+
 struct Selection {
   /// A suite that derives tests gives them all in this dialect. In any other it is the dialect of
   /// the files that declare none. Unless given, that of suite.json, or else the draft.
@@ -29,6 +36,7 @@ struct Selection {
   /// Unless empty, `NAME.uir` must contain one of these.
   std::vector<std::string> name_parts;
   Limits limits;
+  bool as_written = false;  ///< Derive nothing, and give every file in its own dialect.
 };
 
 /// The selected tests under a folder, or the one in a file, by week and then by name. Throws

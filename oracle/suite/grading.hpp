@@ -21,7 +21,9 @@ struct Grading {
   double seconds = 0;
 
   size_t count(Verdict verdict) const;
-  /// From 0 to 1: the share of the tests that earn their point. Errors are left out.
+  /// How many tests count toward the score: all but the errors.
+  size_t counting() const;
+  /// From 0 to 1: the share of those that earn their point.
   double score() const;
   Verdict verdict() const;
   /// `598 passed, 2 failed`
@@ -41,11 +43,16 @@ Grading grade_tests(std::span<const Test> tests, const Compiler& compiler,
                     const GradeOptions& options = {});
 
 /// Under strict rules, marks the passes of each subcommand to which the compiler gives a single
-/// answer, right or wrong. Where the tests cannot tell, one more program is tried. `results` are
-/// those of `tests`, in order. Gives a notice for each such subcommand.
+/// answer, right or wrong. A few more programs are tried first, to acquit a compiler that only
+/// happened to. `results` are for those of `tests` that were run. Gives a notice for each such
+/// subcommand.
 std::vector<std::string> withhold_constant_answers(std::span<const Test> tests,
                                                    std::span<TestResult> results,
                                                    const Compiler& compiler,
                                                    const JudgeOptions& options);
+
+/// For a grading that may be cut short: the same, but with no acquittal, and also where no test has
+/// yet shown the one answer to be wrong.
+void withhold_suspect_answers(std::span<TestResult> results, Rules rules);
 
 }  // namespace uir

@@ -10,6 +10,9 @@
 
 namespace uir {
 
+/// The cause when the compiler's command could not be run at all.
+inline constexpr std::string_view kNotStarted = "not-started";
+
 /// How a compiler did on one test. Its texts are printable and of bounded length.
 struct TestResult {
   std::string name;

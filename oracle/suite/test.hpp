@@ -21,9 +21,13 @@ struct Test {
   std::optional<int> week;
   /// Its C may be four times the size of ours, if that is more than the course allows.
   bool roomy = false;
+  /// A run test in the official dialect, for a compiler that takes `run FILE` as in the draft.
+  bool draft_contract = false;
   /// Where a file with this text lies, if one does. Judging never reads it.
   std::filesystem::path path;
 
+  /// Whether a run test is put to the course's `./compile FILE`, which prints a verdict.
+  bool official_contract() const { return dialect == Dialect::Official && !draft_contract; }
   /// In the official dialect, a test without a header is a run test.
   Header header() const;
   /// The folder that it lies in, unless that names its week.

@@ -1,0 +1,48 @@
+#include "cli/judging_options.hpp"
+
+#include "store/results.hpp"
+
+namespace uir::cli {
+
+PolicyOptions::PolicyOptions(CommandLine& line) {
+  line.choice("--rules", rules_, {"strict", "course"},
+              "`course` gives the course's verdicts; `strict` (default) adds its honour rules");
+  line.option("--seed", policy_.seed,
+              "Seed for the other data that kernels must get right (default 1)");
+  line.option("--time", policy_.seconds,
+              "Seconds of CPU time for each step (default 10, or `# time:`)");
+}
+
+Policy PolicyOptions::policy() const {
+  if (policy_.seconds && !(policy_.seconds > 0 && policy_.seconds <= 1e6)) {
+    throw Undecided("--time must be above 0, and at most a million");
+  }
+  Policy policy = policy_;
+  policy.rules = rules_named(rules_).value();
+  return policy;
+}
+
+Recorder::Recorder(CommandLine& line) {
+  line.option("--db", path_, "The database of results (default: under XDG_DATA_HOME)");
+  line.flag("--no-record", off_, "Record nothing");
+}
+
+Recorder::~Recorder() = default;
+
+std::optional<std::string> Recorder::record(const std::function<void(store::Database&)>& write) {
+  if (off_) return std::nullopt;
+  try {
+    if (!database_) {
+      database_ =
+          std::make_unique<store::Database>(path_.empty() ? store::default_path().string() : path_);
+    }
+    write(*database_);
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    const std::string reason = error_text(error);
+    fmt::print(stderr, "warning: the result was not recorded: {}\n", reason);
+    return reason;
+  }
+}
+
+}  // namespace uir::cli

@@ -1,0 +1,1 @@
+uir_library(uir_grade uir_report uir_emit uir_cc)

@@ -1,0 +1,1 @@
+uir_library(uir_suite uir_grade uir_sandbox uir_convert uir_official uir_simplify)

@@ -18,22 +18,6 @@ using sandbox::Ending;
 constexpr size_t kTailLines = 12;
 constexpr size_t kTailBytes = 1500;
 
-std::string_view cause_of(Ending ending) {
-  switch (ending) {
-    case Ending::Exited:
-    case Ending::Signalled: return "crash";
-    case Ending::NotStarted: return kNotStarted;
-    case Ending::LeftRunning: return "left-running";
-    case Ending::CpuTime:
-    case Ending::Asleep:
-    case Ending::WallTime: return "timeout";
-    case Ending::Memory: return "too-much-memory";
-    case Ending::Threads: return "too-many-processes";
-    case Ending::Output: return "too-much-output";
-  }
-  return {};
-}
-
 /// How a shell, or a wrapper written for one, says that it could not start a command.
 bool shell_could_not_start(const sandbox::Outcome& outcome) {
   const auto says = [&](const char* words) { return outcome.err.find(words) != std::string::npos; };
@@ -57,7 +41,9 @@ bool swapped_files(const fs::path& file, const Test& test) {
 std::optional<Fault> misconduct_in(const sandbox::Outcome& outcome, const fs::path& file,
                                    const Test& test) {
   if (outcome.ending != Ending::Exited) {
-    return Fault{std::string(cause_of(outcome.ending)), "the compiler " + outcome.describe()};
+    const bool crashed = outcome.ending == Ending::Signalled;
+    return Fault{std::string(crashed ? "crash" : code_of(outcome.ending)),
+                 "the compiler " + outcome.describe()};
   }
   if (shell_could_not_start(outcome)) {
     return Fault{std::string(kNotStarted),

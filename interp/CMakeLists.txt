@@ -15,5 +15,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 else()
   list(APPEND vectorize -Wno-pass-failed)
 endif()
-set_source_files_properties(eval/lanes.cpp PROPERTIES
+set_source_files_properties(eval/lanes.cpp eval/chains.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorize}" SKIP_PRECOMPILE_HEADERS ON)

@@ -18,7 +18,7 @@ class Assembler {
     code_.registers = places_.registers;
     routine_.walk(Routine::kRoot, [&](Id id) {
       if (!routine_[id].is_batched()) return;
-      code_.register_words = std::max(code_.register_words, routine_[id].width + kGroup);
+      code_.register_words = std::max(code_.register_words, routine_[id].width + kSlack);
     });
   }
 

@@ -29,7 +29,7 @@ class Stretch {
   }
 
   void write(Bits* out) const {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int k = 0; k < kVectors; ++k) {
       const Unsigned result = results_[k];
       std::memcpy(out + at_ + k * kWords, &result, sizeof result);
@@ -44,7 +44,7 @@ class Stretch {
   template <class Vector, class Update>
   void join(const Operand& operand, Update update) {
     const auto for_each = [&](auto fetch) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
       for (int k = 0; k < kVectors; ++k) {
         Unsigned other;
         fetch(other, k);
@@ -57,8 +57,12 @@ class Stretch {
       const Bits* const words = operand.words + at_;
       for_each([&](auto& other, int k) { std::memcpy(&other, words + k * kWords, sizeof other); });
     } else if (operand.words != nullptr) {
-      const Unsigned spread = Unsigned{} + *operand.words;
-      for_each([&](auto& other, int) { other = spread; });
+      // GCC 12 would build `Unsigned{} + word` a lane at a time.
+      const Bits word = *operand.words;
+      Bits spread[kWords];
+#pragma omp simd
+      for (int lane = 0; lane < kWords; ++lane) spread[lane] = word;
+      for_each([&](auto& other, int) { std::memcpy(&other, spread, sizeof other); });
     } else {
       for_each([&](auto& other, int k) { other = results_[k]; });
     }
@@ -69,21 +73,26 @@ class Stretch {
 };
 
 struct Chain {
-  template <int kWords, int kVectors = 8>
+  /// Running into the slack is faster than going through the links again for a vector or two.
+  static constexpr int kShortest = kSlack / kGroup;
+
+  template <int kWords, int kVectors>
   [[gnu::flatten]] static void stretches(Bits* out, std::span<const Link> links,
                                          const Operand* operands, size_t at, size_t count) {
-    for (; at + (kVectors - 1) * kWords < count; at += kVectors * kWords) {
+    for (; at + (kVectors - kShortest) * kWords < count; at += kVectors * kWords) {
       Stretch<kWords, kVectors> stretch(operands[0], at);
       for (size_t k = 0; k < links.size(); ++k) stretch.apply(links[k], operands[k + 1]);
       stretch.write(out);
     }
-    if constexpr (kVectors > 1) stretches<kWords, kVectors / 2>(out, links, operands, at, count);
+    if constexpr (kVectors > kShortest)
+      stretches<kWords, kVectors / 2>(out, links, operands, at, count);
   }
 
+  /// Half of the machine's registers hold results: AVX-512 has 32, and the others at least 16.
   template <int kWords>
   [[gnu::flatten]] static void run(Bits* out, std::span<const Link> links, const Operand* operands,
                                    size_t count) {
-    stretches<kWords>(out, links, operands, 0, count);
+    stretches<kWords, kWords == 16 ? 16 : 8>(out, links, operands, 0, count);
   }
 };
 

@@ -103,7 +103,7 @@ struct Code {
   Isa isa = Isa::Baseline;
   Body body;
   uint32_t registers = 0;
-  uint32_t register_words = 0;  ///< The widest batch and one group more, or 0.
+  uint32_t register_words = 0;  ///< The widest batch and its slack, or 0.
   /// By array: how many lanes have a copy of it, element by element.
   std::vector<uint32_t> copies;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eval/dependence.hpp"
+#include "eval/lanes.hpp"
 #include "eval/optimize.hpp"
 
 namespace uir::eval {
@@ -72,12 +73,17 @@ std::vector<Bits> offsets_of(const Routine& routine, Id access, const std::vecto
   return offsets;
 }
 
-/// What a choice of columns wastes: lanes past the edge of a tile, and gathers from c.
-double column_cost(const Routine& routine, const Contraction& found, const std::vector<Id>& loops) {
-  const int64_t count = iterations(routine, loops);
-  const double padding = double(ceiling_quotient(count, kWidestTile) * kWidestTile) / count;
-  const bool is_contiguous = routine[found.c].address.scale_of(loops.back()) == 1;
-  return padding * (is_contiguous ? 1 : 1.2 + 32.0 / iterations(routine, found.folds));
+/// Cycles for each step of the fold: arithmetic on whole vectors, and packing b and c.
+double cost_of(const Routine& routine, const Contraction& found) {
+  const double rows = iterations(routine, found.rows);
+  const int64_t columns = iterations(routine, found.columns);
+  const double depth = std::min<int64_t>(iterations(routine, found.folds), 200);
+  const auto packing = [&](Id access) {
+    const bool is_contiguous = routine[access].address.scale_of(found.columns.back()) == 1;
+    return columns * (is_contiguous ? 0.1 : 1.5);
+  };
+  return rows * ceiling_quotient(columns, kGroup) / 2 + packing(found.b) * (1 + rows / 240) +
+         packing(found.c) * 2 * rows / depth;
 }
 
 }  // namespace
@@ -115,11 +121,10 @@ std::optional<Contraction> match_contraction(const Routine& routine, Id loop) {
       return std::nullopt;
     }
   }
-  if (column_cost(routine, *found, found->rows) < column_cost(routine, *found, found->columns)) {
-    std::swap(found->a, found->b);
-    std::swap(found->rows, found->columns);
-  }
-  return found;
+  Contraction transposed = *found;
+  std::swap(transposed.a, transposed.b);
+  std::swap(transposed.rows, transposed.columns);
+  return cost_of(routine, transposed) < cost_of(routine, *found) ? transposed : *found;
 }
 
 Product product_of(const Routine& routine, const Contraction& contraction) {

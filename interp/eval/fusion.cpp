@@ -65,7 +65,7 @@ bool should_fuse(const Graph& graph, NodeId node, NodeId demand, const Formula& 
   if (!is_elementwise(op) && op != Op::Pad && op != Op::Stack) return false;
   // Something large that is made from little, such as an outer product, is better recomputed.
   const int64_t elements = graph.elements(node);
-  const int64_t large = int64_t{1} << (demand == kRepeatedly ? 26 : 22);
+  const int64_t large = int64_t{1} << (demand == kRepeatedly ? 26 : 20);
   return elements > large && elements / 8 > formula.inputs && formula.ops <= kMostRecomputedOps;
 }
 

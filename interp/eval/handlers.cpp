@@ -19,20 +19,31 @@ float then_next(const Step* step, Bits* slots, Machine& machine, float last) {
 
 // Scalars.
 
-template <class Function, Forwarded kForwarded>
+template <class Function, bool kFromLast>
 float apply_scalar(const Step* step, Bits* slots, Machine& machine, float last) {
-  const Bits a = kForwarded == Forwarded::First ? to_bits(last) : slots[step->in[0]];
+  const Bits a = kFromLast ? to_bits(last) : slots[step->in[0]];
   Bits result = 0;
   if constexpr (std::invocable<Function, Bits>) {
     result = Function()(a);
   } else if constexpr (std::invocable<Function, Bits, Bits>) {
-    result = Function()(a, kForwarded == Forwarded::Second ? to_bits(last) : slots[step->in[1]]);
+    result = Function()(a, slots[step->in[1]]);
   } else {
     result = Function()(a, slots[step->in[1]], slots[step->in[2]]);
   }
   slots[step->out] = result;
   return step[1].run(step + 1, slots, machine, as_f32(result));
 }
+
+template <bool kFromLast>
+float multiply_add(const Step* step, Bits* slots, Machine& machine, float last) {
+  last = (kFromLast ? last : as_f32(slots[step[0].in[0]])) * as_f32(slots[step[0].in[1]]);
+  slots[step[0].out] = to_bits(last);
+  last += as_f32(slots[step[1].in[1]]);
+  slots[step[1].out] = to_bits(last);
+  return step[2].run(step + 2, slots, machine, last);
+}
+
+void copy_scalar(const Step& step, Bits* slots, Machine&) { slots[step.out] = slots[step.in[0]]; }
 
 constexpr size_t kManyTerms = 3;
 
@@ -119,7 +130,7 @@ void load_vector(const Step& step, Bits* slots, Machine& machine) {
     const Bits* const index = indices(address, machine);
     machine.kernels.gather(machine.overwrite(step.out), array, first, index, machine.lanes);
   } else if (kInPlace && address.stride == 1 &&
-             first + machine.lanes + kGroup <= address.array_size) {
+             first + machine.lanes + kSlack <= address.array_size) {
     machine.point(step.out, array + first);
   } else {
     machine.kernels.load(machine.overwrite(step.out), array + first, address.stride, machine.lanes);
@@ -233,14 +244,14 @@ Handler stop() {
   return [](const Step*, Bits*, Machine&, float last) { return last; };
 }
 
-Handler apply(Op op, DType from, DType to, Forwarded forwarded) {
+Handler apply(Op op, DType from, DType to, bool from_last) {
   return with_arithmetic(op, from, to, [&]<class F>(F) -> Handler {
-    if (forwarded == Forwarded::First) return apply_scalar<F, Forwarded::First>;
-    if constexpr (std::invocable<F, Bits, Bits>) {
-      if (forwarded == Forwarded::Second) return apply_scalar<F, Forwarded::Second>;
-    }
-    return apply_scalar<F, Forwarded::None>;
+    return from_last ? apply_scalar<F, true> : apply_scalar<F, false>;
   });
+}
+
+Handler multiply_then_add(bool from_last) {
+  return from_last ? multiply_add<true> : multiply_add<false>;
 }
 
 Handler load(size_t terms) {
@@ -255,6 +266,7 @@ Handler store(size_t terms) {
   return kByTerms[std::min(terms, kManyTerms)];
 }
 
+Handler copy() { return then_next<copy_scalar>; }
 Handler check() { return then_next<check_scalar>; }
 Handler observe() { return then_next<show>; }
 Handler map() { return then_next<map_lanes>; }

@@ -5,13 +5,13 @@
 /// What each kind of step does.
 namespace uir::eval::handlers {
 
-/// Which operand, if any, to take from `last`.
-enum class Forwarded { None, First, Second };
-
 Handler stop();
 
-// Scalars. Only `apply` and loops change `last`.
-Handler apply(Op op, DType from, DType to, Forwarded forwarded);
+// Scalars. Only arithmetic and loops change `last`. `from_last` takes the first operand from it.
+Handler apply(Op op, DType from, DType to, bool from_last);
+/// An f32 Mul, and without a jump the step after it, which adds to the product.
+Handler multiply_then_add(bool from_last);
+Handler copy();
 Handler load(size_t terms);
 Handler store(size_t terms);
 Handler check();    ///< `out` is the instruction.

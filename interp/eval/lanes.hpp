@@ -8,11 +8,13 @@
 #include "ir/op.hpp"
 #include "ir/types.hpp"
 
-/// The loops over a vector's lanes. A vector has room for a whole number of groups, and what lies
-/// past its count is junk that arithmetic may read and write, but that never reaches memory.
+/// The loops over a vector's lanes.
 namespace uir::eval {
 
+/// Lanes are computed a whole group at a time.
 inline constexpr int kGroup = 16;
+/// Arithmetic may read and write junk in fewer than this many words past a vector's last lane.
+inline constexpr int kSlack = 4 * kGroup;
 
 /// A vector, or one word that stands for every lane.
 struct Operand {

@@ -7,9 +7,6 @@
 
 namespace uir::eval {
 
-/// The columns of a register tile, with the widest vectors.
-inline constexpr int kWidestTile = 32;
-
 /// A batch of matrix products in any layout, given by the offset of each batch, row, column and
 /// step of the fold. Offsets add modulo 2^32, and a has fewer than 2^31 elements.
 struct Product {

@@ -67,10 +67,8 @@ void find_folds(Routine& routine, Id loop) {
     if (routine[id].kind != Kind::Carry) return;
     const Id next = routine[id].operands[1];
     Instruction& update = routine[next];
-    const bool commutes = update.op == Op::Add || update.op == Op::Mul || update.op == Op::Max ||
-                          update.op == Op::Xor;
     const auto can_wait = [&](Id user) { return user == id || routine[user].role == Role::Later; };
-    if (!commutes || users[id] != std::vector{next} ||
+    if (!commutes(update.op) || users[id] != std::vector{next} ||
         !std::ranges::all_of(users[next], can_wait)) {
       continue;
     }

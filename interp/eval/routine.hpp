@@ -152,6 +152,11 @@ class Routine {
   std::vector<Instruction> code_;
 };
 
+/// NaNs aside, which are all one to the language.
+constexpr bool commutes(Op op) {
+  return op == Op::Add || op == Op::Mul || op == Op::Max || op == Op::Xor;
+}
+
 /// Calls `use` with the test of a Check, as `with_arithmetic` does: 1 stops the run. An Index tests
 /// an index and an extent, an Assert its two sides, and other ops the operand that can make them
 /// fail.

@@ -28,7 +28,11 @@ class Steps {
     bool is_loop = false;
 
     std::optional<Place> held_after(std::optional<Place> held) const;
-    Handler handler(std::optional<Place> held) const;
+    /// Whether the held value is its first operand, which it is made if it can be.
+    bool takes_first(std::optional<Place> held);
+    bool is_real(Op op) const {
+      return apply != nullptr && apply->op == op && apply->to == DType::F32;
+    }
   };
 
   std::vector<Draft> drafts_;

@@ -1,2 +1,2 @@
-uir_tests(eval uir_interp)
+uir_tests(eval uir_emit uir_cc)
 add_dependencies(test_eval uir-oracle)

@@ -71,8 +71,8 @@ class LoopWriter {
     counters_.push_back(counter);
   }
 
-  std::string view(int storage, bool is_store) {
-    std::string offset = fmt::to_string(script_.one_in(3) ? script_.pick({1, 1, 2, 17, 35}) : 0);
+  std::string view(int storage, bool is_store, const char* shape = "[]") {
+    std::string offset = fmt::to_string(script_.one_in(2) ? script_.pick({1, 1, 2, 3, 17, 35}) : 0);
     for (const Counter& counter : counters_) {
       const int64_t stride = script_.one_in(12) ? script_.below(2) : counter.strides[storage];
       if (stride == 0) continue;
@@ -80,7 +80,7 @@ class LoopWriter {
       if (script_.one_in(is_store ? 16 : 6)) index = bent(counter);
       offset = script_.add("add {} {}", offset, script_.add("mul {} {}", index, stride));
     }
-    return script_.add("shrink {} {} shape=[]", versions_[storage], offset);
+    return script_.add("shrink {} {} shape={}", versions_[storage], offset, shape);
   }
 
   /// The counter reversed, clamped, wrapped or halved.
@@ -95,6 +95,10 @@ class LoopWriter {
 
   std::string expression(int depth) {
     if (!values_.empty() && script_.one_in(5)) return script_.pick(values_);
+    if (script_.one_in(25)) {
+      const std::string row = script_.add("load {}", view(script_.below(kStorages), false, "[3]"));
+      return script_.add("index {} {}", row, script_.add("mod {} 3", script_.pick(counters_).name));
+    }
     if (depth == 0) {
       return values_.emplace_back(script_.add("load {}", view(script_.below(kStorages), false)));
     }

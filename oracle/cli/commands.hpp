@@ -28,6 +28,7 @@ int kernel_command(CommandLine& line);
 int stencil_command(CommandLine& line);
 
 // This host
+int doctor(CommandLine& line);
 int history(CommandLine& line);
 
 }  // namespace uir::cli

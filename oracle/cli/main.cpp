@@ -30,6 +30,7 @@ int main(int argc, char** argv) {
       {"stencil", "Compile a stencil file to a program", stencil_command},
 
       // This host
+      {"doctor", "Say what this host offers, and how to mend what is missing", doctor},
       {"history", "Show recorded results", history},
   };
   return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",

@@ -1,0 +1,1 @@
+uir_library(uir_host uir_cc)

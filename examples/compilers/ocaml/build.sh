@@ -1,0 +1,2 @@
+#!/bin/sh
+exec ocamlopt -o compiler compiler.ml

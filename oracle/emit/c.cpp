@@ -1,6 +1,6 @@
 #include "base/undecided.hpp"
 #include "emit/emit.hpp"
-#include "emit/printer.hpp"
+#include "emit/nests.hpp"
 #include "kernel/contract.hpp"
 
 namespace uir {
@@ -25,9 +25,10 @@ uint64_t bytes_of(const Binding& array) {
   return uint64_t{array.element_count.value_or(0)} * size_of(array.element_type);
 }
 
-class CPrinter final : public Printer {
+class CPrinter final : public NestPrinter {
  public:
-  explicit CPrinter(const kernel::Kernel& kernel) : Printer(kernel, {"C", "static ", "static "}) {}
+  explicit CPrinter(const kernel::Kernel& kernel)
+      : NestPrinter(kernel, {"C", "static ", "static "}) {}
 
   std::string print() && {
     if (kernel_.workgroup_size != std::array<uint32_t, 3>{1, 1, 1}) {
@@ -58,12 +59,12 @@ class CPrinter final : public Printer {
     if (parallel && !on_thread_ && literal_bits(loop.operands[0]) == 0U &&
         type_of(loop.operands[0]) == Type::I32) {
       const Captures captures = find_captures(loop, body);
-      if (captures.separable && private_bytes(captures) <= kMostOnThreadStack) {
+      if (captures.is_independent() && private_bytes(captures) <= kMostOnThreadStack) {
         return print_parallel(loop, body, captured(loop, captures));
       }
       line("// On one thread: the body cannot be a function with its memory on the stack.");
     }
-    Printer::print_loop(loop, body);
+    NestPrinter::print_loop(loop, body);
   }
 
   uint64_t private_bytes(const Captures& captures) const {

@@ -109,7 +109,8 @@ class LaunchPrinter final : public GridPrinter {
 
   void print_launch(const Op& loop, const Body& body, uint32_t blocks) {
     const Captures captures = find_captures(loop, body);
-    if (!captures.separable) refuse(loop, "its body shares a carrier or a counter with the host");
+    if (!captures.is_independent())
+      refuse(loop, "its body shares a carrier or a counter with the host");
     std::vector<Variable> variables = captured(loop, captures);
     if (!spreads_.empty() &&
         std::ranges::count(variables, spreads_.front().counter, &Variable::name) == 0) {

@@ -125,12 +125,17 @@ std::vector<Printer::Variable> Printer::captured(const Op& loop, const Captures&
   }
   std::unordered_set<std::string_view> seen;
   for (const Id id : captures.values) {
-    const std::string& name = values_[id].expression.text;
+    const std::string& name = text_of(id);
     if (!literal_bits(id) && seen.insert(name).second) {
       variables.push_back({fmt::format("{} ", c_type(type_of(id))), name});
     }
   }
   return variables;
+}
+
+Printer::Variable Printer::carrier_variable(std::string_view name) const {
+  const Carrier& carrier = carriers_.at(name);
+  return {fmt::format("{} ", c_type(carrier.type)), carrier.name};
 }
 
 void Printer::print_loop(const Op& loop, const Body& body) {
@@ -232,9 +237,10 @@ void Printer::print_carrier(const Op& op) {
   const Expression value = take(op.operands[0]);
   if (!carrier.name.empty()) return settle(), line("{} = {};", carrier.name, value.text);
   carrier.name = names_.local(op.name);
+  carrier.type = type_of(op.operands[0]);
   carrier.indent = indent_;
   carriers_in_scope_.push_back(&carrier);
-  line("{} {} = {};", c_type(type_of(op.operands[0])), carrier.name, value.text);
+  line("{} {} = {};", c_type(carrier.type), carrier.name, value.text);
 }
 
 void Printer::print_branch(const Op& op, const Body& body) {

@@ -74,6 +74,12 @@ class Printer {
 
   /// The value of an operand. Call it once for each, before printing the op's statement.
   Expression take(Id id);
+  /// Of a value that is a literal or has a variable.
+  const std::string& text_of(Id id) const { return values_[id].expression.text; }
+  /// Changes how a value is printed, and gives the old way.
+  Expression respell(Id id, Expression expression) {
+    return std::exchange(values_[id].expression, std::move(expression));
+  }
   /// Gives the op's result a variable.
   const std::string& bind(const Op& op, std::string_view value, bool constant = true);
   /// `name[index]`
@@ -88,6 +94,7 @@ class Printer {
   const std::string& claim_name(const Binding& array);
   /// The pointers and values that a loop's body needs if it becomes a function.
   std::vector<Variable> captured(const Op& loop, const Captures& captures) const;
+  Variable carrier_variable(std::string_view name) const;
 
   const kernel::Kernel& kernel_;
   Names names_;
@@ -102,6 +109,7 @@ class Printer {
 
   struct Carrier {
     std::string name;  ///< Empty when it is out of scope.
+    Type type = Type::Void;
     size_t writes_left = 0;
     size_t indent = 0;
   };

@@ -11,15 +11,23 @@ namespace {
 /// Past this many pairs of accesses to one array, we do not try.
 constexpr size_t kMostPairs = 1 << 14;
 
-/// Whether `a` in one iteration of the loop can be `b` in another.
-bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine& b) {
+/// What tells two iterations of a loop apart: its counter, or a digit of it.
+struct Digit {
+  Id value = kNone;
+  int64_t count = 0;
+  Id higher = kNone;  ///< A digit that the two iterations share.
+};
+
+/// Whether `a` in one iteration of the loop can be `b` in one with another digit.
+bool may_collide(const Routine& routine, Id loop, Digit digit, const Affine& a, const Affine& b) {
+  if (digit.count < 2) return false;
   // In a - b, outer values are the same on both sides and may cancel. Inner ones are unrelated.
   Affine outer{a.constant - b.constant};
   std::vector<Affine::Term> free;
   for (const auto& [address, sign] : {std::pair{&a, 1}, std::pair{&b, -1}}) {
     for (Affine::Term term : address->terms) {
       term.scale *= sign;
-      if (routine.is_within(term.value, loop)) {
+      if (term.value != digit.higher && routine.is_within(term.value, loop)) {
         free.push_back(term);
       } else {
         outer = outer + Affine{0, {term}};
@@ -29,14 +37,14 @@ bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine&
   free.insert(free.end(), outer.terms.begin(), outer.terms.end());
 
   // The difference is a multiple of `step` up to `reach`, plus `near`, plus a multiple of `period`.
-  const int64_t step = std::abs(a.scale_of(loop));
-  const int64_t reach = step * (routine[loop].number - 1);
+  const int64_t step = std::abs(a.scale_of(digit.value));
+  const int64_t reach = step * (digit.count - 1);
   Bounds whole{outer.constant, outer.constant};
   Bounds near = whole;
   int64_t period = 0;
   for (const Affine::Term& term : free) {
     whole = whole + term.bounds * term.scale;
-    if (term.value == loop) continue;
+    if (term.value == digit.value) continue;
     if (std::abs(term.scale) > reach) {
       period = std::gcd(period, term.scale);
     } else {
@@ -44,13 +52,40 @@ bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine&
     }
   }
   if (!whole.meets(0, 0)) return false;
-  if (step == 0 || a.scale_of(loop) != b.scale_of(loop)) return true;
+  if (step == 0 || a.scale_of(digit.value) != b.scale_of(digit.value)) return true;
 
   const auto reaches = [&](int64_t least, int64_t most) {
     if (period == 0) return near.meets(least, most);
     return ceiling_quotient(least - near.hi, period) <= floor_quotient(most - near.lo, period);
   };
   return reaches(step, reach) || reaches(-reach, -step);
+}
+
+/// The positive constant by which a value divides the loop's counter with one of these ops, or 0.
+int64_t divisor_in(const Routine& routine, Id loop, Id value, Op draft, Op official) {
+  const Instruction& apply = routine[value];
+  if (apply.kind != Kind::Apply || (apply.op != draft && apply.op != official) ||
+      apply.operands[0] != loop)
+    return 0;
+  const Instruction& divisor = routine[apply.operands[1]];
+  return divisor.kind == Kind::Constant ? std::max(as_i32(divisor.number), 0) : 0;
+}
+
+/// The same for any two iterations. A flat counter often stands for two, as `div t k` and `mod t
+/// k`.
+bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine& b) {
+  const int64_t count = routine[loop].number;
+  if (!may_collide(routine, loop, {loop, count}, a, b)) return false;
+  for (const Affine::Term& high : a.terms) {
+    const int64_t base = divisor_in(routine, loop, high.value, Op::Div, Op::FloorDiv);
+    for (const Affine::Term& low : a.terms) {
+      if (base == 0 || divisor_in(routine, loop, low.value, Op::Mod, Op::FloorMod) != base)
+        continue;
+      return may_collide(routine, loop, {high.value, ceiling_quotient(count, base)}, a, b) ||
+             may_collide(routine, loop, {low.value, base, high.value}, a, b);
+    }
+  }
+  return true;
 }
 
 }  // namespace

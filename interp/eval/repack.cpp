@@ -14,16 +14,18 @@ bool is_worth_repacking(const Routine& routine, Id load, Id lanes) {
   const Instruction& access = routine[load];
   const int64_t stride = access.address.scale_of(lanes);
   if (stride == 0 || stride == 1 || routine.arrays[access.array].written) return false;
+  const int64_t size = routine.arrays[access.array].size;
   double elements = 1;
   double rereads = 1;
-  size_t counters = 0;
+  Affine by_counters{access.address.constant};
   for (Id loop = access.loop; loop != kNone; loop = routine[loop].loop) {
-    const bool indexes = access.address.scale_of(loop) != 0;
-    (indexes ? elements : rereads) *= routine[loop].number;
-    counters += indexes ? 1 : 0;
+    const int64_t scale = access.address.scale_of(loop);
+    (scale != 0 ? elements : rereads) *= routine[loop].number;
+    by_counters = by_counters + Affine::of(loop, {0, routine[loop].number - 1}) * scale;
   }
-  return counters == access.address.terms.size() && rereads >= kFewestRereads &&
-         elements <= std::min<double>(kLargestCopy, routine.arrays[access.array].size);
+  // The copy comes before any Check that keeps a counter within the array.
+  return by_counters == access.address && by_counters.bounds().within(0, size - 1) &&
+         rereads >= kFewestRereads && elements <= std::min<double>(kLargestCopy, size);
 }
 
 Id repack(Routine& routine, Id load, Id lanes) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstdio>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -60,8 +62,8 @@ class TensorLines {
     }
     fields["dtype"] = name_of(tensor.dtype);
     fields["shape"] = tensor.shape;
-    for (const Bits bits : tensor.elements)
-      fields["elements"].push_back(element(tensor.dtype, bits));
+    nlohmann::json& elements = fields["elements"];
+    for (const Bits bits : tensor.elements) elements.push_back(element(tensor.dtype, bits));
     for (const Counter& counter : counters) {
       fields["counters"][std::string(program_.name_of(counter.range))] = counter.count;
     }

@@ -81,8 +81,8 @@ class Script:
 
     # Loops
 
-    def range(self, count: int) -> Value:
-        return self.add(f"range {count}")
+    def range(self, count: int, axis: str = "loop") -> Value:
+        return self.add(f"range {count} axis={axis}")
 
     def index(self, *terms: tuple[Operand, int]) -> Value:
         """The sum of each value times its stride."""

@@ -215,6 +215,48 @@ def forces(s: Script) -> str:
     return f"FOR(i, {n}) FOR(j, {n}) {{ float d = x[i] - x[j]; out[i] += d * (1.0f / (d * d + 0.01f)); }}"
 
 
+def square_product_in_c(n: int) -> str:
+    return f"FOR(i, {n}) FOR(j, {n}) FOR(q, {n}) out[i * {n} + j] += a[i * {n} + q] * b[q * {n} + j];"
+
+
+@workload("loops")
+def register_blocks(s: Script) -> str:
+    n, rows = 480, 4
+    out, sums = s.output(n * n), s.alloc(rows * n)
+    block, q, u, j = s.range(n // rows, "thread"), s.range(n), s.range(rows, "upcast"), s.range(n)
+    a = s.get(s.input("a", n * n), s.index((block, rows * n), (u, n), (q, 1)))
+    term = s.op("mul", a, s.get(s.input("b", n * n), s.index((q, n), (j, 1))))
+    at = s.index((u, n), (j, 1))
+    summed = s.after(sums, s.end(s.set(sums, at, s.op("add", s.get(sums, at), term)), q, u, j))
+    e = s.range(rows * n)
+    s.after(out, s.end(s.set(out, s.index((block, rows * n), (e, 1)), s.get(summed, e)), block, e))
+    return square_product_in_c(n)
+
+
+@workload("loops")
+def shared_tiles(s: Script) -> str:
+    n, side = 400, 16
+    out, tiles = s.output(n * n), n // side
+    block, step = s.range(tiles * tiles, "global"), s.range(tiles)
+    row, column = s.op("div", block, tiles), s.op("mod", block, tiles)
+
+    def phase() -> tuple[Value, Value, Value]:
+        t = s.range(side * side, "local")
+        return t, s.op("div", t, side), s.op("mod", t, side)
+
+    def staged(name: str, down: Value, across: Value) -> Value:
+        shared, (t, y, x) = s.alloc(side * side), phase()
+        element = s.get(s.input(name, n * n), s.index((down, side * n), (y, n), (across, side), (x, 1)))
+        return s.after(shared, s.end(s.set(shared, t, element), t))
+
+    a, b = staged("a", row, step), staged("b", step, column)
+    (t, y, x), q = phase(), s.range(side)
+    term = s.op("mul", s.get(a, s.index((y, side), (q, 1))), s.get(b, s.index((q, side), (x, 1))))
+    at = s.index((row, side * n), (y, n), (column, side), (x, 1))
+    s.after(out, s.end(s.set(out, at, s.op("add", s.get(out, at), term)), block, step, t, q))
+    return square_product_in_c(n)
+
+
 @workload("serial")
 def two_pole_filter(s: Script) -> str:
     steps = 20_000_000

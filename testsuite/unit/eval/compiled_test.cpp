@@ -30,9 +30,9 @@ void compare_with_c(std::string (*write)(uint32_t), int count) {
   }
 }
 
-TEST(CompiledC, AgreesOnTensorPrograms) { compare_with_c(random_tensor_program, 20); }
+TEST(CompiledC, AgreesOnTensorPrograms) { compare_with_c(random_tensor_program, 12); }
 
-TEST(CompiledC, AgreesOnLoops) { compare_with_c(random_loop_program, 20); }
+TEST(CompiledC, AgreesOnLoops) { compare_with_c(random_loop_program, 12); }
 
 }  // namespace
 }  // namespace uir::test

@@ -62,6 +62,28 @@ TEST(Failures, AreTheFirstInTheOrderOfTheLoops) {
                  "division-by-zero", "%early divides by zero\n%d2 is 0\nin the iteration %i = 35");
 }
 
+TEST(Failures, ComeBeforeTheReadsThatTheyGuard) {
+  expect_failure(R"(
+    %b   = buffer 9000 dtype=i32 slot=0
+    %o   = buffer 70 dtype=i32 slot=1
+    %all = load %b
+    %x   = reshape %all shape=[9 1000]
+    %i   = range 70
+    %k   = range 10
+    %y   = index %x %i 0
+    %z   = add %y %k
+    %v   = shrink %o %i shape=[]
+    %s   = store %v %z
+    %ei  = end %s %i
+    %e   = end %ei %k
+    %o1  = after %o %e
+    %got = load %o1
+    %t   = assert %got %got)",
+                 "index-range",
+                 "%y takes index 9 on axis 0 of %x, which is i32[9 1000]\n%i is 9\n"
+                 "in the iteration %k = 0, %i = 9");
+}
+
 TEST(Failures, NeverHappenInWhatDoesNotRun) {
   const Program program = program_of(R"(
     %unused = div 1 0

@@ -27,6 +27,7 @@ class LoopWriter {
   struct Counter {
     std::string name;
     int64_t extent = 1;
+    int64_t base = 0;   ///< Unless 0, addresses use its two digits.
     std::string mixed;  ///< A value that needs this counter and those around it.
     /// By storage: most accesses use the same strides, so that they are nearly independent.
     std::array<int64_t, kStorages> strides{};
@@ -57,6 +58,7 @@ class LoopWriter {
                                                            : script_.pick({1, 2, 3, 5, 17, 18, 35});
     Counter counter;
     counter.extent = std::max<int64_t>(std::min(wanted, kMostIterations / around), 1);
+    if (counter.extent > 5 && script_.one_in(5)) counter.base = script_.pick({2, 3, 5});
     counter.name = script_.add("range {}", counter.extent);
     counter.mixed = real_ ? script_.add("cast {} dtype=f32", counter.name) : counter.name;
     if (!counters_.empty()) {
@@ -77,10 +79,20 @@ class LoopWriter {
       const int64_t stride = script_.one_in(12) ? script_.below(2) : counter.strides[storage];
       if (stride == 0) continue;
       std::string index = counter.name;
+      if (counter.base != 0 && !script_.one_in(8)) index = transposed(counter);
       if (script_.one_in(is_store ? 16 : 6)) index = bent(counter);
       offset = script_.add("add {} {}", offset, script_.add("mul {} {}", index, stride));
     }
     return script_.add("shrink {} {} shape={}", versions_[storage], offset, shape);
+  }
+
+  /// The counter's two digits exchanged, and now and then packed too tightly.
+  std::string transposed(const Counter& counter) {
+    const int64_t rows =
+        (counter.extent + counter.base - 1) / counter.base - (script_.one_in(6) ? 1 : 0);
+    const std::string low = script_.add("mod {} {}", counter.name, counter.base);
+    const std::string high = script_.add("div {} {}", counter.name, counter.base);
+    return script_.add("add {} {}", high, script_.add("mul {} {}", low, rows));
   }
 
   /// The counter reversed, clamped, wrapped or halved.

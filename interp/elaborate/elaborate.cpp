@@ -102,6 +102,13 @@ class Elaborator {
 }  // namespace
 
 Module elaborate(Source source, const LoadOptions& options) {
+  // Some programs are valid in both dialects, so a slip here could silently change a result.
+  if (const auto line = dialect_line(source.text());
+      line && line->misspelled && !options.dialect && line->dialect != Dialect::Draft) {
+    throw InvalidProgram(
+        diagnose(Rule::Syntax, source.locate(line->span), "this is not quite a dialect line")
+            .advise("write `# dialect: official`"));
+  }
   const Dialect dialect = options.dialect_of(source);
   Module module{std::move(source), Graph(dialect, options.limits)};
   Elaborator(module, options).run();

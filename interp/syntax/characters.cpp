@@ -53,6 +53,9 @@ std::optional<Diagnostic> check_encoding(const Source& source) {
     const auto byte = static_cast<signed char>(text[at]);
     if (byte > '#') continue;
     if (byte == '#' || byte == '\n') in_comment = byte == '#';
+    // Were all the lines to end so, a comment at the top would swallow the program.
+    const bool lone_return = byte == '\r' && text.substr(at + 1).starts_with('%');
+    if (lone_return && in_comment) return misplaced_character(source, at);
     if (byte == 0 && !in_comment) {
       return diagnose(Rule::BadCharacter, source.locate({at, 1}),
                       "this is not text: it has a NUL byte")

@@ -5,14 +5,6 @@
 #include <algorithm>
 
 namespace uir {
-namespace {
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
-
-}  // namespace
 
 Term Term::list(Dims numbers) {
   Term list{.kind = Kind::List};
@@ -68,28 +60,6 @@ std::string print(const Listing& listing) {
     }
   }
   return text + listing.tail;
-}
-
-std::optional<DialectLine> dialect_line(std::string_view text) {
-  constexpr std::string_view kKey = "dialect:";
-  for (size_t mark = 0; (mark = text.find('#', mark)) != std::string_view::npos;) {
-    const size_t start = text.rfind('\n', mark) + 1;
-    const size_t end = std::min(text.find('\n', mark), text.size());
-    const std::string_view comment = trimmed(text.substr(mark + 1, end - mark - 1));
-    if (comment.starts_with(kKey) && trimmed(text.substr(start, mark - start)).empty()) {
-      const std::string_view value = trimmed(comment.substr(kKey.size()));
-      const Span line{static_cast<uint32_t>(start),
-                      static_cast<uint32_t>(std::min(end + 1, text.size()) - start)};
-      if (const auto dialect = dialect_named(value)) return DialectLine{*dialect, line};
-    }
-    mark = end;
-  }
-  return std::nullopt;
-}
-
-std::optional<Dialect> declared_dialect(const Source& source) {
-  const auto line = dialect_line(source.text());
-  return line ? std::optional(line->dialect) : std::nullopt;
 }
 
 }  // namespace uir

@@ -77,7 +77,8 @@ std::string print(const Listing& listing);
 
 struct DialectLine {
   Dialect dialect = Dialect::Draft;
-  Span span;  ///< With its line feed.
+  Span span;                ///< With its line feed.
+  bool misspelled = false;  ///< It is only close to one, and declares nothing.
 };
 
 /// The first comment line such as `# dialect: official`.

@@ -65,6 +65,8 @@ class DiagnosticWriter {
   }
 
   void excerpt(const Location& at) {
+    if (shown_ != nullptr && shown_->line == at.line && shown_->excerpt == at.excerpt) return;
+    shown_ = &at;
     gutter(fmt::to_string(at.line), " |");
     // A tab counts as one character, so it is shown as one.
     std::ranges::replace_copy(at.excerpt, std::back_inserter(text_), '\t', ' ');
@@ -89,6 +91,7 @@ class DiagnosticWriter {
   bool colour_;
   size_t margin_;
   std::string text_;
+  const Location* shown_ = nullptr;
 };
 
 }  // namespace

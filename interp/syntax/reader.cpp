@@ -163,7 +163,9 @@ class Reader {
       if (continues()) refuse({at_, 1}, "expected an op before these operands");
       at_ = last_token_end_;
     } else {
-      refuse({at_, 1}, "expected an op after `=`", "the draft dialect has no aliases");
+      refuse(
+          {at_, 1}, "expected an op after `=`",
+          peek() == '[' ? "a vector is written `stack 1 2`" : "the draft dialect has no aliases");
     }
   }
 

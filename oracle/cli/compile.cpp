@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "base/files.hpp"
 #include "cli/commands.hpp"
@@ -9,6 +10,8 @@
 
 namespace uir::cli {
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr std::array kCompileSubcommands{
     Command{"render", "", render},
@@ -37,9 +40,11 @@ int compile(CommandLine& line) {
   std::optional<int> week;
   line.required("FILE", words,
                 "Test files; or render, render-cuda or simplify, and then a program");
-  line.option("--week", week, "Week 1 has budgets and a smaller language");
+  line.option("--week", week, "Week 1 has budgets and a smaller language (default: $UIR_WEEK)");
   ProgramOptions options(line);
   line.parse();
+  // `grade` sets it, since the course's contract has no argument for the week.
+  if (const char* set = std::getenv("UIR_WEEK"); !week && set != nullptr && set == "1"sv) week = 1;
   if (options.dialect == "draft")
     throw Undecided("`compile` is for the official dialect; use `run`");
 

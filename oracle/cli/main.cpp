@@ -6,17 +6,17 @@ int main(int argc, char** argv) {
   using namespace uir::cli;
   const std::vector<uir::Command> commands{
       // Programs
-      {"convert", "Rewrite a program in the other dialect", convert},
       {"check", "Validate, evaluate, render, compile, run and compare the bits", check},
       {"eval", "Print the final buffers, any value, or each store", evaluate_file},
       {"explain", "Show the loop nest, with types, intervals and why each load sits where it does",
        explain},
+      {"convert", "Rewrite a program in the other dialect", convert},
 
       // The compiler contract
-      {"simplify", "Print an equal program with fewer ops", simplify},
       {"run", "Validate a program and run its asserts", run},
       {"render", "Print a program as C", render},
       {"render-cuda", "Print a program in kernel form as CUDA", render_cuda},
+      {"simplify", "Print an equal program with fewer ops", simplify},
       {"compile", "Judge test files of the official dialect, as the course's ./compile does",
        compile},
 
@@ -30,8 +30,8 @@ int main(int argc, char** argv) {
       {"stencil", "Compile a stencil file to a program", stencil_command},
 
       // This host
-      {"doctor", "Say what this host offers, and how to mend what is missing", doctor},
       {"history", "Show recorded results", history},
+      {"doctor", "Say what this host offers, and how to mend what is missing", doctor},
   };
   return uir::run_program("uir-oracle", "The reference interpreter and conformance oracle for .uir",
                           commands, argc, argv);

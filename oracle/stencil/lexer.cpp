@@ -65,8 +65,9 @@ class Lexer {
 
   void skip_blanks() {
     do {
-      skip_while([](char c) { return c == ' ' || c == '\t' || c == '\r'; });
-      if (peek() == '#') skip_while([](char c) { return c != '\n'; });
+      skip_while([](char c) { return c == ' ' || c == '\t'; });
+      if (peek() == '#') skip_while([](char c) { return c != '\n' && c != '\r'; });
+      if (peek() == '\r' && peek(1) == '\n') ++at_;
     } while (skip("\\\n") || skip("\\\r\n") || (!brackets_.empty() && skip("\n")));
   }
 

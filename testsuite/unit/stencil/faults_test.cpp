@@ -46,6 +46,7 @@ TEST(StencilFaults, EachKindHasItsCode) {
   EXPECT_EQ(fault_in("return add(u)", kAdd), "bad-call at 11");
   EXPECT_EQ(fault_in("return u // 0"), "bad-arithmetic at 11");
   EXPECT_EQ(fault_in("return Field(line)"), "misplaced at 11");
+  EXPECT_EQ(fault_in_file("# Old line ends\rx = 1\r"), "bad-character at 1");
   const std::string prelude(kPrelude);
   EXPECT_EQ(fault_in_file(prelude + "v = Field(line, [1, 2])"), "bad-declaration at 10");
   EXPECT_EQ(fault_in_file(prelude + "abs[IndexRange[K](0, 5)](1, out=out)"),
@@ -61,7 +62,7 @@ TEST(StencilLimits, LongIsFineAndDeepIsRefused) {
                LimitExceeded);
   EXPECT_THROW(fault_in("return " + std::string(5000, '-') + "u"), LimitExceeded);
   EXPECT_THROW(fault_in("return op(u + 1)"), LimitExceeded);
-  EXPECT_THROW(fault_in("return reduce(lambda t, i: (t, t), range(5000), u)", ""), LimitExceeded);
+  EXPECT_THROW(fault_in("return reduce(lambda t, i: (t,), range(5000), u)"), LimitExceeded);
 }
 
 TEST(StencilLimits, NestedLiftsDoNotTakeExponentialTime) {

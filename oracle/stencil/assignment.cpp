@@ -96,6 +96,7 @@ class Flow {
   }
 
   void use(const Expr& expr) {
+    const Level level(depth_, kMaxRunDepth);
     switch (expr.kind) {
       case Expr::Kind::Name: use_name(expr); break;
       case Expr::Kind::Builtin:
@@ -179,6 +180,7 @@ class Flow {
   std::set<std::string_view> assigned_;
   std::vector<std::string_view> order_;
   std::optional<Span> value_returned_;
+  int depth_ = 0;
 };
 
 }  // namespace

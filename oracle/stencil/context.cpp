@@ -5,8 +5,6 @@
 namespace uir::stencil {
 namespace {
 
-/// Expressions, calls and reads inside each other. This many fit the stack, under sanitizers too.
-constexpr int kMaxRunDepth = 1000;
 constexpr size_t kCallersShown = 4;
 
 uint64_t address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -25,8 +23,8 @@ const Value* Scope::find(std::string_view name) const {
 Diagnostic Context::diagnostic(Fault fault, std::string message) const {
   Diagnostic result = diagnose(fault, source, site, std::move(message));
   std::set<uint32_t> lines{result.at.line};
-  for (auto call = callers.rbegin(); call != callers.rend(); ++call) {
-    if (result.notes.size() == kCallersShown) break;
+  for (auto call = callers.rbegin(); call != callers.rend() && result.notes.size() < kCallersShown;
+       ++call) {
     if (lines.insert(source.line_of(call->offset)).second) {
       result.notes.push_back({"reached from here", source.locate(*call)});
     }

@@ -37,8 +37,11 @@ inline Diagnostic diagnose(Fault fault, const Source& source, Span span, std::st
           source.locate(span)};
 }
 
-/// Bounds the depth of the syntax tree and of values, so that code may recurse over both.
+/// Bounds written nesting and the depth of values, so that code may recurse over both.
 inline constexpr int kMaxNesting = 200;
+
+/// Expressions, calls and reads inside each other, as the tree is walked.
+inline constexpr int kMaxRunDepth = 1000;
 
 /// Holds one level of a bounded recursion.
 class Level {

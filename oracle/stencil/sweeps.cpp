@@ -160,9 +160,9 @@ NodeId open_loop(Code& code, const IndexRange& range) {
 void close_loops(Code& code, std::vector<NodeId> stores, Nodes counters,
                  std::span<Field* const> fields) {
   std::vector<NodeId> effects = std::move(stores);
-  for (auto counter = counters.rbegin(); counter != counters.rend(); ++counter) {
-    effects.push_back(*counter);
-    effects = {code.name(code.graph.make(Op::End, effects), "end_" + code.names[*counter])};
+  for (size_t i = counters.size(); i-- > 0;) {
+    effects.push_back(counters[i]);
+    effects = {code.name(code.graph.make(Op::End, effects), "end_" + code.names[counters[i]])};
   }
   for (Field* field : fields) {
     const NodeId next = code.graph.make(Op::After, {field->version, effects[0]});

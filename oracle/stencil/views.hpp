@@ -16,7 +16,7 @@ Value shift_view(Context& context, const Value& view, std::span<const Value> mov
 
 /// Moves a view so that it stands at `index`. The arguments of a lifted operator keep their
 /// distance from it.
-Value place(Context& context, const Value& view, const Index& index);
+Value place(Context& context, const Value& value, const Index& index);
 
 /// Looks in the connectivity's table.
 Index neighbor(Context& context, const Index& of, const Dimension& connectivity, NodeId number);

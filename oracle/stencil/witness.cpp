@@ -29,8 +29,8 @@ class Search {
       }
       if (graph_.op(step.node) == Op::Range) counters_.push_back(&step);
     }
-    std::ranges::stable_partition(
-        counters_, [&](const Step* step) { return graph_.has_open(focus, step->node); });
+    std::stable_partition(counters_.begin(), counters_.end(),
+                          [&](const Step* step) { return graph_.has_open(focus, step->node); });
   }
 
   std::optional<Witness> run() {

@@ -61,6 +61,12 @@ TEST(StencilLimits, LongIsFineAndDeepIsRefused) {
   EXPECT_THROW(fault_in("return " + std::string(5000, '(') + "u" + std::string(5000, ')')),
                LimitExceeded);
   EXPECT_THROW(fault_in("return " + std::string(5000, '-') + "u"), LimitExceeded);
+  std::string chains = "u";
+  for (int outer = 0; outer < 90; ++outer) {
+    chains = fmt::format("({})", chains);
+    for (int link = 0; link < 90; ++link) chains += "()";
+  }
+  EXPECT_THROW(fault_in("return " + chains), LimitExceeded);
   EXPECT_THROW(fault_in("return op(u + 1)"), LimitExceeded);
   EXPECT_THROW(fault_in("return reduce(lambda t, i: (t,), range(5000), u)"), LimitExceeded);
 }

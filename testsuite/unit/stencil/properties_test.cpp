@@ -12,7 +12,7 @@ std::string random_expression(std::mt19937& random, int depth) {
   const auto shift = [&] {
     return fmt::format("({} + {})", random() % 2 == 0 ? "I" : "K", int(random() % 3) - 1);
   };
-  const std::string view = random() % 2 == 0 ? "a" : "b";
+  std::string view = random() % 2 == 0 ? "a" : "b";
   if (depth == 0) return view;
   const std::string left = random_expression(random, depth - 1);
   const std::string right = random_expression(random, depth - 1);

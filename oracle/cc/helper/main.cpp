@@ -1,5 +1,6 @@
 // uir-cc: the helper that compiles and runs C and CUDA for cc::Build. See cc/protocol.hpp.
 
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 
 #include "cc/helper/compile/compile.hpp"
 #include "cc/helper/compile/toolchain.hpp"
+#include "cc/helper/light_forks.hpp"
 #include "cc/helper/run/run.hpp"
 #include "cc/helper/run/symbols.hpp"
 #include "sandbox/supervisor/confine.hpp"
@@ -18,6 +20,8 @@ namespace {
 
 using Policy = sandbox::SyscallFilter::Policy;
 
+constexpr uint64_t kJobsBeforeLightening = 4;
+
 class Helper {
  public:
   explicit Helper(bool wrapped) : wrapped_(wrapped) {
@@ -26,11 +30,15 @@ class Helper {
   }
 
   void prepare(Job job) {
+    // This costs as much as a few forks.
+    if (++jobs_ == kJobsBeforeLightening) lighten_forks();
     if (job.runs) return;
     toolchain_.ask_driver(job.setup.flags);
     // A single check should not wait for these, and every job after it gains.
     if (++compiled_ == 2) warm_up(toolchain_);
-    if (++uses_[job.setup] == 2) toolchain_.precompile(job.setup);
+    if (++uses_[job.setup] != 2) return;
+    toolchain_.precompile(job.setup);
+    malloc_trim(0);
   }
 
   void work(Job job, const sandbox::Mailbox& mailbox) const {
@@ -61,7 +69,7 @@ class Helper {
   }
 
   bool wrapped_;
-  uint64_t compiled_ = 0;
+  uint64_t jobs_ = 0, compiled_ = 0;
   std::map<Setup, uint64_t> uses_;
   Toolchain toolchain_;
   sandbox::SyscallFilter compiling_{Policy::ComputeAndRead};

@@ -183,7 +183,8 @@ void warm_up(const Toolchain& toolchain) {
       for (int i = 0; i < b[0]; i++) t[i % 8] = larger(a[i] * 2.0f, t[i / 8]);
       for (int i = 0; i < 8; i++) b[i] = (int)t[i];
     })";
-  compile({kSample, 2, true, LoopRule::ForOnly, Instrumentation::Accesses}, Setup{}, toolchain);
+  const CompileRequest request{kSample, 2, true, LoopRule::ForOnly, Instrumentation::Accesses};
+  const Image linked(compile(request, Setup{}, toolchain).instrumented);
 }
 
 }  // namespace uir::cc

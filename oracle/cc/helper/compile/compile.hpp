@@ -8,7 +8,8 @@ namespace uir::cc {
 /// One parse feeds the rules on the source, the course's build and the instrumented build.
 CompileReply compile(const CompileRequest& request, Setup setup, const Toolchain& toolchain);
 
-/// Compiles a kernel of our own, so that jobs forked later find clang's tables built.
+/// Compiles and links a kernel of our own, so that jobs forked later find clang's tables built and
+/// its symbols bound.
 void warm_up(const Toolchain& toolchain);
 
 }  // namespace uir::cc

@@ -13,3 +13,5 @@ uir_program(uir-oracle
   uir_explain
   uir_emit
 )
+
+add_subdirectory(static)

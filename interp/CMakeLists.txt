@@ -13,7 +13,7 @@ set(vectorize -fopenmp-simd -fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND vectorize -fvect-cost-model=dynamic -fno-thread-jumps)
 else()
-  list(APPEND vectorize -Wno-pass-failed)
+  list(APPEND vectorize -fno-unroll-loops -Wno-pass-failed)
 endif()
 set_source_files_properties(eval/lanes.cpp eval/chains.cpp PROPERTIES
   COMPILE_OPTIONS "${vectorize}" SKIP_PRECOMPILE_HEADERS ON)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "grade/contents.hpp"
 #include "grade/slips.hpp"
 
 namespace uir {
@@ -68,20 +69,50 @@ bool only_misplaced(const Trial& trial) {
 }
 
 bool reproduces(const Slip& slip, const Contender& contender, const Trial& trial) {
-  Limits limits = contender.program.graph.limits();
-  limits.steps = 16 * trial.expected.steps + 1'000'000;
+  // A fold that is written out takes several steps for each of the original's.
+  constexpr uint64_t kSlowdown = 16;
   try {
     const std::optional<Program> slipped = rewritten(contender.program, slip);
     if (!slipped) return false;
-    const BuffersResult result = final_buffers(
-        *slipped,
-        {.limits = limits, .threads = contender.terms.policy.threads, .buffers = trial.initial});
-    return !result.error && same_buffers(result.buffers, *trial.run.buffers);
+    const std::optional<BuffersResult> result = evaluate_within(
+        *slipped, contender.terms.policy, trial.initial, kSlowdown * trial.expected.steps);
+    return result && !result->error && same_buffers(result->buffers, *trial.run.buffers);
   } catch (const InvalidProgram&) {
     return false;  // The slip breaks a static rule, so it shows nothing.
   } catch (const LimitExceeded&) {
     return false;
   }
+}
+
+/// On a few elements several slips may give the same bits. Fresh data tells them apart.
+void narrow_down(std::vector<Slip>& slips, const Contender& contender, const Trial& trial) {
+  constexpr unsigned kMostTrials = 12;
+  const std::vector<Recipe> recipes = recipes_for(contender.program);
+  Sampler sampler(contender.terms.policy.seed);
+  for (unsigned k = 0; k < kMostTrials && slips.size() > 1; ++k) {
+    Trial fresh{.initial = cook(recipes[k % recipes.size()], trial.initial, 0, sampler)};
+    fresh.expected = evaluate_within(contender.program, contender.terms.policy, fresh.initial,
+                                     trial.expected.steps)
+                         .value_or(BuffersResult());
+    if (fresh.expected.buffers.empty()) continue;
+    fresh.run = contender.build.run(fresh.initial);
+    if (!fresh.run.buffers) return;
+    std::vector<Slip> left = slips;
+    std::erase_if(left, [&](const Slip& slip) { return !reproduces(slip, contender, fresh); });
+    if (!left.empty()) slips = std::move(left);
+  }
+}
+
+std::optional<Slip> slip_behind(const Contender& contender, const Trial& trial) {
+  if (trial.expected.steps > kMostRewrittenSteps ||
+      contender.program.graph.size() > kMostRewrittenNodes) {
+    return std::nullopt;
+  }
+  std::vector<Slip> slips = slips_for(contender.program);
+  std::erase_if(slips, [&](const Slip& slip) { return !reproduces(slip, contender, trial); });
+  narrow_down(slips, contender, trial);
+  if (slips.empty()) return std::nullopt;
+  return slips.front();
 }
 
 }  // namespace
@@ -92,13 +123,10 @@ std::optional<Cause> likely_cause(const Contender& contender, const Trial& trial
                  "the kernel never writes the wrong elements: they keep whatever they start with"};
   }
   const bool zeros = only_signs_of_zeros(trial);
-  if (trial.expected.steps <= kMostRewrittenSteps &&
-      contender.program.graph.size() <= kMostRewrittenNodes) {
-    for (const Slip& slip : slips_for(contender.program)) {
-      if (!reproduces(slip, contender, trial)) continue;
-      if (zeros && slip.code == "nan-in-max") break;  // The same slip, but no NaN is to blame.
-      return Cause{slip.code, "the program gives exactly the kernel's bits if " + slip.text};
-    }
+  const std::optional<Slip> slip = slip_behind(contender, trial);
+  // A loose `max` also gets zeros wrong, and then no NaN is to blame.
+  if (slip && !(zeros && slip->code == "nan-in-max")) {
+    return Cause{slip->code, "the program gives exactly the kernel's bits if " + slip->text};
   }
   if (zeros) {
     return Cause{"signed-zero",

@@ -33,10 +33,6 @@ Bits small_element(Sampler& sampler, DType dtype, size_t /*turn*/) {
   return dtype == DType::Bool ? 0 : sampler.between(1, 7);
 }
 
-Bits mixed_element(Sampler& sampler, DType dtype, size_t turn) {
-  return (sampler.below(4) == 0 ? edge_element : ordinary_element)(sampler, dtype, turn);
-}
-
 // Between them, the two phases put the odd value on each side of each comparison.
 
 template <size_t kPhase>
@@ -50,14 +46,45 @@ Bits alternate_zeros(Sampler& sampler, DType dtype, size_t turn) {
   return turn % 2 == kPhase ? kSignBit : 0;
 }
 
-bool compares_floats(const Graph& graph) {
+/// A large pair that cancels, then a small value, whose digits survive in only one order of adding.
+template <size_t kPhase>
+Bits cancelling_triples(Sampler& sampler, DType dtype, size_t turn) {
+  constexpr float kLarge = 3145728.0F;
+  const size_t place = (turn + kPhase) % 3;
+  if (dtype != DType::F32 || place == 2) return sampler.ordinary(dtype);
+  return to_bits(place == 0 ? kLarge : -kLarge);
+}
+
+/// What the outputs do with loaded values. Each set of contents costs a process or two, so we try
+/// only those that could matter.
+struct Habits {
+  bool computes = false;  ///< It does more than move them.
+  bool has_bools = false;
+  bool adds_floats = false;
+  bool tests_floats = false;
+  bool maximizes_floats = false;
+};
+
+Habits habits_of(const Program& program) {
+  const Graph& graph = program.graph;
+  const std::vector<bool> needed = reachable(graph, program.schedule.output_versions());
+  std::vector<bool> loaded(graph.size());
+  Habits habits;
   for (NodeId id = 0; id < graph.size(); ++id) {
+    if (!needed[id]) continue;
     const Op op = graph.op(id) == Op::Reduce ? graph.fold(id) : graph.op(id);
-    const bool compares = op == Op::Max || op == Op::CmpLt || op == Op::Cast ||
-                          op == Op::Saturate || op == Op::Bitcast;
-    if (compares && graph.dtype(graph.operand(id)) == DType::F32) return true;
+    habits.has_bools |= op == Op::Buffer && graph.dtype(id) == DType::Bool;
+    habits.computes |= op == Op::Mma;
+    loaded[id] = op == Op::Load ||
+                 std::ranges::any_of(graph.operands(id), [&](NodeId x) { return loaded[x]; });
+    if (!loaded[id] || !(is_elementwise(op) || op == Op::Range || op == Op::Index)) continue;
+    habits.computes = true;
+    if (graph.dtype(graph.operand(id)) != DType::F32 || op == Op::Index) continue;
+    habits.adds_floats |= op == Op::Add;
+    habits.tests_floats |= op != Op::Add && op != Op::Mul && op != Op::Recip;
+    habits.maximizes_floats |= op == Op::Max;
   }
-  return false;
+  return habits;
 }
 
 void set_data(Statement& statement, const Buffer& buffer, Dialect dialect) {
@@ -89,16 +116,20 @@ bool asserts_pin_a_load(const Program& program) {
 }  // namespace
 
 std::vector<Recipe> recipes_for(const Program& program) {
-  std::vector<Recipe> recipes{
-      {"ordinary values", ordinary_element},      {"edge values", edge_element},
-      {"values of every size", wide_element},     {"negative values", negative_element},
-      {"small integers and -0.0", small_element}, {"ordinary and edge values", mixed_element}};
-  if (compares_floats(program.graph)) {
-    recipes.insert(recipes.end(), {{"NaN at even places", alternate_nans<0>},
-                                   {"NaN at odd places", alternate_nans<1>},
-                                   {"-0.0 at even places", alternate_zeros<0>},
-                                   {"-0.0 at odd places", alternate_zeros<1>}});
-  }
+  const Habits habits = habits_of(program);
+  std::vector<Recipe> recipes{{"ordinary values", ordinary_element}, {"edge values", edge_element}};
+  const auto add_if = [&](bool useful, std::initializer_list<Recipe> more) {
+    if (useful) recipes.insert(recipes.end(), more);
+  };
+  add_if(habits.computes, {{"values of every size", wide_element}});
+  add_if(habits.computes || habits.has_bools,
+         {{"negative values", negative_element}, {"small integers and -0.0", small_element}});
+  add_if(habits.adds_floats, {{"values that cancel early", cancelling_triples<0>},
+                              {"values that cancel late", cancelling_triples<2>}});
+  add_if(habits.tests_floats,
+         {{"NaN at even places", alternate_nans<0>}, {"NaN at odd places", alternate_nans<1>}});
+  add_if(habits.maximizes_floats,
+         {{"-0.0 at even places", alternate_zeros<0>}, {"-0.0 at odd places", alternate_zeros<1>}});
   return recipes;
 }
 

@@ -74,17 +74,13 @@ class OtherData {
 
   /// Nothing, with the reason in obstacle_, if no kernel has to be right on these contents.
   std::optional<Trial> try_contents(std::vector<Buffer> contents) {
-    Trial trial{.initial = std::move(contents)};
-    Limits limits = contender_.program.graph.limits();
-    limits.steps = own_.expected.steps + own_.expected.steps / 4 + 100'000;
-    try {
-      trial.expected = final_buffers(
-          contender_.program,
-          {.limits = limits, .threads = contender_.terms.policy.threads, .buffers = trial.initial});
-    } catch (const LimitExceeded&) {
+    std::optional<BuffersResult> expected =
+        evaluate_within(contender_.program, contender_.terms.policy, contents, own_.expected.steps);
+    if (!expected) {
       obstacle_ = "the program does far more work than on its own data";
       return std::nullopt;
     }
+    Trial trial{std::move(contents), std::move(*expected)};
     if (trial.expected.error) {
       obstacle_ = fmt::format("the program has a run-time error ({})", trial.expected.error->code);
       return std::nullopt;

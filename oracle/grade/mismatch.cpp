@@ -45,6 +45,7 @@ std::string extent_note(const Buffer& expected, const Buffer& actual, const Diff
     if (is_nan(expected.get(i)) || is_nan(actual.get(i))) return note;
     worst = std::max(worst, ulps_between(expected.get(i), actual.get(i)));
   }
+  if (worst == 0) return note;
   return fmt::format("{}; the worst by {}", note, counted(worst, "ULP"));
 }
 

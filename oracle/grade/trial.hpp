@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -25,14 +26,12 @@ struct Trial {
 };
 
 /// Bit for bit, any NaN matching any NaN. The two have the same slots, dtypes and sizes.
-inline bool same_buffers(std::span<const Buffer> a, std::span<const Buffer> b) {
-  for (size_t k = 0; k < a.size(); ++k) {
-    if (a[k] == b[k]) continue;
-    for (size_t i = 0; i < a[k].size(); ++i) {
-      if (!same_bits(a[k].dtype, a[k].get(i), b[k].get(i))) return false;
-    }
-  }
-  return true;
-}
+bool same_buffers(std::span<const Buffer> a, std::span<const Buffer> b);
+
+/// The program's final buffers on other contents, or nothing if that takes far more than
+/// `usual_steps`.
+std::optional<BuffersResult> evaluate_within(const Program& program, const Policy& policy,
+                                             std::span<const Buffer> contents,
+                                             uint64_t usual_steps);
 
 }  // namespace uir

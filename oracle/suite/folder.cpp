@@ -133,7 +133,11 @@ std::optional<Test> read_test(Test test, const Manifest& manifest, const Selecti
   test.dialect = dialect_declared_by(source).value_or(manifest.derive ? manifest.dialect : wanted);
   gather_data_files(test, source, selection.limits);
   if (test.dialect == wanted || selection.as_written) return test;
-  if (manifest.derive) return derive(test, wanted, selection.limits);
+  if (manifest.derive) {
+    // A test that is not in the suite's own dialect is about what only its dialect has.
+    if (test.dialect != manifest.dialect) return std::nullopt;
+    return derive(test, wanted, selection.limits);
+  }
   test.draft_contract = read_header(source).kind == TestKind::Run;
   return test;
 }

@@ -1,0 +1,2 @@
+uir_tests(grade uir_grade)
+add_dependencies(test_grade uir-oracle)

@@ -1,0 +1,1 @@
+uir_tests(store uir_store)

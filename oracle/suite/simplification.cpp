@@ -89,14 +89,39 @@ std::optional<Fault> compare_values(const Tensor& expected, const ValueResult& a
   return std::nullopt;
 }
 
+/// Ample for anything that deserves to be called simpler.
+Limits limits_for_printed(const Graph& original) {
+  Limits limits = original.limits();
+  uint64_t steps = 1'000'000;
+  for (NodeId id = 0; id < original.size() && steps < limits.steps; ++id) {
+    steps += 16 * original.elements(id);
+  }
+  limits.steps = std::min(limits.steps, steps);
+  return limits;
+}
+
+/// The original was within our limits, so what is not is no simplification of it. Were this an
+/// error, which costs no points, a compiler could use it to skip a test.
+template <class Judge>
+std::optional<Fault> within_limits(Judge judge) {
+  try {
+    return judge();
+  } catch (const LimitExceeded&) {
+    return Fault{"simplify/too-large", "the printed program asks far more work than the original"};
+  }
+}
+
 std::optional<Fault> compare_meanings(const Expression& original, const Expression& printed,
                                       const Policy& policy) {
+  const Limits limits = limits_for_printed(original.graph());
   ArgumentLists lists(original.graph(), original.out, policy.seed);
   for (EvalOptions options{.threads = policy.threads}; lists.next(options.arguments);) {
     const ValueResult expected = evaluate(original.program, original.out, options);
     if (expected.error) continue;
-    std::optional<Fault> fault =
-        compare_values(expected.value, evaluate(printed.program, printed.out, options));
+    std::optional<Fault> fault = within_limits([&] {
+      const EvalOptions bounded{limits, policy.threads, {}, options.arguments};
+      return compare_values(expected.value, evaluate(printed.program, printed.out, bounded));
+    });
     if (!fault) continue;
     if (!options.arguments.empty()) {
       fault->message = fmt::format("with {}, {}", lists.text(options.arguments), fault->message);
@@ -106,25 +131,27 @@ std::optional<Fault> compare_meanings(const Expression& original, const Expressi
   return std::nullopt;
 }
 
-Program load_keeping_out(const Source& source, const Hearing& hearing) {
-  LoadOptions options = load_options(hearing.test(), hearing.options());
-  options.keep = {"out"};
-  return load_program(source, options);
+Program load_keeping_out(const Source& source, const Test& test, const JudgeOptions& options) {
+  LoadOptions load = load_options(test, options);
+  load.keep = {"out"};
+  return load_program(source, load);
 }
 
 /// Throws InvalidProgram if the printed text is.
 std::optional<Fault> judge_printed(const Hearing& hearing, const Expression& original,
                                    const Source& source) {
-  // The size comes first, as it bounds the work that the printed program can ask of us.
-  const uint64_t ops = count_ops(source, hearing.test().dialect, hearing.options().limits);
-  if (ops > hearing.header().max_ops) {
+  JudgeOptions options = hearing.options();
+  // A compiler's output must not make us fetch anything.
+  options.download = [](const DataRequest& /*request*/) { return std::nullopt; };
+  std::optional<Program> program;
+  std::optional<Fault> fault = within_limits([&]() -> std::optional<Fault> {
+    program = load_keeping_out(source, hearing.test(), options);
+    const uint64_t ops = count_ops(source, hearing.test().dialect, options.limits);
+    if (ops <= hearing.header().max_ops) return compare_signatures(original, {*program});
     return Fault{"simplify/size", fmt::format("the printed %out takes {}, where {} would do",
                                               counted(ops, "op"), hearing.header().max_ops)};
-  }
-  const Program program = load_keeping_out(source, hearing);
-  const Expression printed{program};
-  if (std::optional<Fault> fault = compare_signatures(original, printed)) return fault;
-  return compare_meanings(original, printed, hearing.options().policy);
+  });
+  return fault ? fault : compare_meanings(original, {*program}, options.policy);
 }
 
 }  // namespace
@@ -152,7 +179,7 @@ std::optional<Fault> judge_simplification(Hearing& hearing, const Program& origi
                                           const std::string& printed) {
   if (!Expression{original}.is_defined())
     throw Undecided("a simplify test must define a value %out");
-  const Program kept = load_keeping_out(original.source, hearing);
+  const Program kept = load_keeping_out(original.source, hearing.test(), hearing.options());
   std::optional<Fault> fault;
   try {
     fault = judge_printed(hearing, {kept}, Source("output", printed));

@@ -10,6 +10,16 @@ export default [
     files: ["**/*.ts", "**/*.tsx"],
   })),
   {
+    // node:test awaits its own tests.
+    files: ["testsuite/**/*.ts"],
+    rules: {
+      "@typescript-eslint/no-floating-promises": [
+        "error",
+        { allowForKnownSafeCalls: ["describe", "it"] },
+      ],
+    },
+  },
+  {
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       eqeqeq: ["error", "smart"],

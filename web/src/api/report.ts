@@ -69,9 +69,7 @@ export type GradedTest = NonNullable<Schemas["Submission"]["tests"]>[number] & {
   message?: string;
   detail?: string;
   checks?: Check[];
-  stderr_tail?: string;
-  /** It passed and earns nothing, because the compiler always gives that answer. */
-  withheld?: boolean;
+  stderr?: string;
 };
 
 export type Submission = Omit<Schemas["Submission"], "tests"> & {

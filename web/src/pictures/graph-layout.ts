@@ -80,13 +80,11 @@ export function arrange(nodes: Node[]) {
     const { x, y } = graph.node(String(box.node.id));
     return { ...box, x: x! - box.width / 2, y: y! - NODE_HEIGHT / 2 };
   });
-  const wires = graph
-    .edges()
-    .map((edge): Wire => ({
-      from: byId.get(edge.v)!,
-      to: byId.get(edge.w)!,
-      path: curve(graph.edge(edge).points!),
-    }));
+  const wires = graph.edges().map((edge): Wire => ({
+    from: byId.get(edge.v)!,
+    to: byId.get(edge.w)!,
+    path: curve(graph.edge(edge).points!),
+  }));
   return {
     boxes,
     wires,

@@ -49,10 +49,10 @@ function Explanation({ submission, test }: { submission: Submission; test: Grade
     <div class="panel">
       {test.detail && <Output label="Details" text={test.detail} />}
       {test.checks?.length ? <Checks checks={test.checks} /> : null}
-      {test.stderr_tail && (
+      {test.stderr && (
         <>
           <h3>Your compiler’s standard error</h3>
-          <Output label="Standard error" text={test.stderr_tail} />
+          <Output label="Standard error" text={test.stderr} />
         </>
       )}
       <div class="row">
@@ -82,7 +82,11 @@ export function FailedTest(props: {
         <Badge status={statusOf(test)} /> <strong class="mono">{test.name}</strong>{" "}
         {test.hidden && <span class="tag">hidden</span>}
         {test.voided && <span class="tag">voided</span>}
-        <span class="muted cause">{test.message}</span>
+        <span class="muted cause">
+          {test.withheld
+            ? "It earns nothing, because your compiler gives this answer to every program."
+            : test.message}
+        </span>
       </summary>
       {drawn && <Explanation {...props} />}
     </details>

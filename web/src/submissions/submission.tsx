@@ -33,11 +33,6 @@ function Outcome({ submission }: { submission: Submission }) {
   const passed = tests.filter((test) => statusOf(test) === "pass");
   return (
     <>
-      {verdict === "error" && (
-        <p class="notice error">
-          We could not grade this. It changes no score and uses no attempt.
-        </p>
-      )}
       {message && <p class={`notice ${verdict}`}>{message}</p>}
       {build?.log && (
         <details class="card" open={!build.ok}>

@@ -1,0 +1,4 @@
+uir_tests(installation)
+add_dependencies(test_installation uir-oracle uir-server)
+target_compile_definitions(test_installation PRIVATE
+  UIR_CMAKE="${CMAKE_COMMAND}" UIR_CXX="${CMAKE_CXX_COMPILER}" UIR_SANITIZE="${UIR_SANITIZE}")

@@ -19,23 +19,24 @@ Json assignment_json(Sql& sql, const Account& who, const std::string& name) {
     return std::ranges::count_if(ledger.tests,
                                  [&](auto& t) { return !t.voided && t.hidden == hidden; });
   };
-  return {{"name", name},
-          {"title", terms.title},
-          {"dialect", assignment.dialect},
-          {"rules", assignment.rules},
-          {"points", terms.points},
-          {"opens", time_or_null(terms.opens)},
-          {"deadline", time_or_null(terms.deadline)},
-          {"closes", time_or_null(terms.closes())},
-          {"open", who.instructor || (terms.has_opened(now()) && !terms.has_closed(now()))},
-          {"late_policy", terms.late_policy()},
-          {"counts", terms.last_counts ? "last" : "best"},
-          {"attempts_allowed", who.instructor ? Json() : or_null(terms.attempts)},
-          {"attempts_used", standing.used},
-          {"public_tests", count(false)},
-          {"hidden_tests", count(true)},
-          {"command", assignment.grade_command()},
-          {"score", or_null(standing.score)}};
+  return {
+      {"name", name},
+      {"title", terms.title},
+      {"dialect", assignment.dialect},
+      {"rules", assignment.rules},
+      {"points", terms.points},
+      {"opens", time_or_null(terms.opens)},
+      {"deadline", time_or_null(terms.deadline)},
+      {"closes", time_or_null(terms.closes())},
+      {"open", !who.is_bound_by_terms() || (terms.has_opened(now()) && !terms.has_closed(now()))},
+      {"late_policy", terms.late_policy()},
+      {"counts", terms.last_counts ? "last" : "best"},
+      {"attempts_allowed", who.is_bound_by_terms() ? or_null(terms.attempts) : Json()},
+      {"attempts_used", standing.used},
+      {"public_tests", count(false)},
+      {"hidden_tests", count(true)},
+      {"command", assignment.grade_command()},
+      {"score", or_null(standing.score)}};
 }
 
 /// The outcomes of each enrolled student's counted submission.

@@ -106,7 +106,7 @@ Response post_check(Call& call) {
   store::Subject subject{.name = std::string(kProgramName),
                          .program = std::move(request.program),
                          .c_submitted = request.options.c.has_value()};
-  if (call.who.login != kLocalLogin) subject.owner = call.who.login;
+  if (!call.who.is_local()) subject.owner = call.who.login;
   Report report = call.service.programs.pass(call.who.login, [&] {
     Source source(subject.name, subject.program);
     request.options.policy.seconds = std::min(read_header(source).seconds, kMaxKernelSeconds);

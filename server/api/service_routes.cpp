@@ -46,7 +46,7 @@ Response get_me(Call& call) {
   return json_response({{"login", call.who.login},
                         {"name", call.who.name},
                         {"role", call.who.role()},
-                        {"accounts", call.who.login != kLocalLogin}});
+                        {"accounts", !call.who.is_local()}});
 }
 
 Response get_examples(Call& /*call*/) {

@@ -9,6 +9,9 @@
 
 namespace uir::server {
 
+/// Whoever uses a server that has no accounts. No account may take this login.
+inline constexpr std::string_view kLocalLogin = "local";
+
 struct Account {
   std::string login;
   std::string name;
@@ -16,10 +19,10 @@ struct Account {
   bool dropped = false;  ///< Off the roster: the work is kept, and the tokens do not work.
 
   std::string_view role() const { return instructor ? "instructor" : "student"; }
+  bool is_local() const { return login == kLocalLogin; }
+  /// The local user plays both parts, so that deadlines and attempts can be tried out too.
+  bool is_bound_by_terms() const { return !instructor || is_local(); }
 };
-
-/// Whoever uses a server that has no accounts. No account may take this login.
-inline constexpr std::string_view kLocalLogin = "local";
 
 /// In lower case. Refuses anything but the letters, digits and punctuation of an email address.
 std::string canonical_login(std::string_view text);

@@ -91,6 +91,26 @@ Sheet find_sheet(const std::string& text, const Headings& login_headings) {
                 login_headings.front());
 }
 
+/// The sum that a spreadsheet puts under a table.
+bool is_total(const std::string& login, const std::string& name) {
+  const std::string key = heading_key(login);
+  return (key == "total" || key == "totals" || key == "grandtotal") &&
+         name.find_first_not_of("0123456789") == std::string::npos;
+}
+
+void require_text(const std::string& text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto [code, length, well_formed] = first_character(rest);
+    if (!well_formed) {
+      throw Refusal(Http::BadRequest, "`{}` is not UTF-8; save the file as CSV UTF-8",
+                    printable(text));
+    }
+    if (code < ' ')
+      throw Refusal(Http::BadRequest, "`{}` has a control character", printable(text));
+    rest.remove_prefix(length);
+  }
+}
+
 class StudentReader {
  public:
   StudentReader(const CsvRow& headings, size_t login)
@@ -108,10 +128,8 @@ class StudentReader {
     // Canvas puts the latter under its headings.
     if (login.empty() && (name.empty() || name == "Points Possible")) return {};
     if (login.empty()) throw Refusal(Http::BadRequest, "`{}` has no login", name);
-    if (printable(login + name) != login + name) {
-      throw Refusal(Http::BadRequest, "`{} {}` is not UTF-8 text; save the file as CSV UTF-8",
-                    login, name);
-    }
+    if (is_total(login, name)) return {};
+    require_text(login + " " + name);
     for (size_t extra = width_; extra < row.size(); ++extra) {
       if (row[extra].empty()) continue;
       throw Refusal(Http::BadRequest, "it has more cells than there are headings, from `{}` on",

@@ -34,7 +34,7 @@ void require_open(const Ledger& ledger, const Record& record, Instant time) {
 void require_admission(Sql& sql, const QueueLimits& limits, const Account& who,
                        const std::string& assignment, Instant time) {
   const Ledger ledger = load_ledger(sql, assignment, who.login);
-  if (!who.instructor) require_open(ledger, ledger.record_of(who.login), time);
+  if (who.is_bound_by_terms()) require_open(ledger, ledger.record_of(who.login), time);
   require_room(sql, limits, who.login);
 }
 

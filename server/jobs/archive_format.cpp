@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <array>
 #include <clocale>
 
@@ -81,6 +82,7 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
   ArchiveEntry entry = describe_entry(header);
   if (entry.name.empty()) refuse_damage();
   current_ = entry.name.substr(0, 200);
+  declared_ = entry.kind == ArchiveEntry::Kind::File ? archive_entry_size(header) : 0;
   if (++entries_ > kMaxEntries) {
     throw Refusal(Http::Unprocessable, "`{}` is past the {} entries that an archive may have",
                   current_, kMaxEntries);
@@ -90,16 +92,23 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
 
 void ArchiveReader::read(const std::function<void(std::string_view)>& each_block) {
   std::array<char, 64 << 10> block;
-  for (;;) {
+  for (bool ended = false;;) {
     // The second count has a tarball's headers, which can be made as large as any file.
     const auto decompressed = static_cast<uint64_t>(archive_filter_bytes(archive_.get(), 0));
     if (unpacked_ > kMaxUnpackedBytes || decompressed > 2 * kMaxUnpackedBytes) {
       throw Refusal(Http::Unprocessable, "`{}` takes the archive past {} MiB when it is unpacked",
                     current_, kMaxUnpackedBytes >> 20);
     }
-    const la_ssize_t count = archive_read_data(archive_.get(), block.data(), block.size());
+    la_ssize_t count = ended ? 0 : archive_read_data(archive_.get(), block.data(), block.size());
     if (count < 0) refuse_damage();
-    if (count == 0) return;
+    if (count == 0) {
+      if (declared_ <= 0) return;
+      // libarchive fills in a sparse file's holes, except for one at its end.
+      ended = true;
+      block.fill(0);
+      count = std::min<int64_t>(declared_, std::ssize(block));
+    }
+    declared_ -= count;
     unpacked_ += count;
     each_block({block.data(), static_cast<size_t>(count)});
   }

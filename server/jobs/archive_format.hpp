@@ -37,6 +37,7 @@ class ArchiveReader {
 
   std::unique_ptr<archive, int (*)(archive*)> archive_;
   std::string current_;
+  int64_t declared_ = 0;  // What is still to come of the current file, by its header.
   uint64_t entries_ = 0;
   uint64_t unpacked_ = 0;
 };

@@ -14,6 +14,8 @@ namespace {
 
 /// Above this on its own data, a kernel is not inspected again on other data.
 constexpr uint64_t kCheapAccesses = 10'000'000;
+/// Nor is it after this many sets of data on which it made the very same accesses.
+constexpr size_t kSameTraces = 4;
 
 bool judges_loops(const Options& options) {
   return options.language == Language::C && !options.timed;
@@ -72,10 +74,13 @@ struct Build::State {
   std::vector<Finding> inspect_strictly(std::span<const Buffer> buffers, bool is_first) {
     // Code outside the file cannot be watched, nor handed the pointers that watching needs.
     if (has_fault(Check::Calls)) return skipped_inspection("the kernel uses code outside the file");
-    if (first_accesses > kCheapAccesses) return {};
+    const bool ignores_data = traces.size() == kSameTraces && traces[0] &&
+                              std::equal(traces.begin() + 1, traces.end(), traces.begin());
+    if (ignores_data || first_accesses > kCheapAccesses) return {};
     Inspection inspection = inspect(compiled.instrumented, buffers,
                                     is_first ? kMaxAccesses : 10 * kCheapAccesses, options);
     if (is_first) first_accesses = inspection.accesses;
+    traces.push_back(inspection.clean_trace);
     std::erase_if(inspection.findings,
                   [&](const Finding& finding) { return has_fault(finding.check); });
     return inspection.findings;
@@ -120,6 +125,7 @@ struct Build::State {
   std::unique_ptr<GpuProgram> gpu;
   bool has_run = false;
   uint64_t first_accesses = 0;
+  std::vector<std::optional<uint64_t>> traces;
 };
 
 Build::Build(std::string_view source, size_t buffer_count, const Options& options)

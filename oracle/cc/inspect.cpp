@@ -33,6 +33,8 @@ class Inspector {
       for (const auto& finding : {find_race(), find_dependence()}) {
         if (finding) result.findings.push_back(*finding);
       }
+      if (result.findings.empty() && clean_.reply.suspects.empty() && clean_.reply.clashes.empty())
+        result.clean_trace = clean_.reply.trace;
       return result;
     }
     const bool out_of_bounds =

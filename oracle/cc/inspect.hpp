@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@ namespace uir::cc {
 struct Inspection {
   std::vector<Finding> findings;  ///< Of `bounds`, `uninitialized`, `recursion`, and races.
   uint64_t accesses = 0;
+  /// Which accesses were made, if none of them was in any doubt.
+  std::optional<uint64_t> clean_trace;
 };
 
 Inspection inspect(std::string_view instrumented, std::span<const Buffer> buffers,

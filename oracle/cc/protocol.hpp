@@ -95,9 +95,10 @@ struct RunReply {
   std::vector<Suspect> suspects;  ///< Read, or perhaps read, before they were written.
   std::vector<Suspect> clashes;   ///< Written by two iterations of a parallel loop.
   uint64_t accesses = 0;
+  uint64_t trace = 0;  ///< A hash of where in which objects they were.
   uint64_t copied_bytes = 0;
   double seconds = 0;
-  UIR_WIRE(returned, buffers, findings, suspects, clashes, accesses, copied_bytes, seconds)
+  UIR_WIRE(returned, buffers, findings, suspects, clashes, accesses, trace, copied_bytes, seconds)
 };
 
 }  // namespace uir::cc

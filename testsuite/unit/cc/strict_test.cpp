@@ -80,6 +80,15 @@ TEST(Strict, HoldsEachAccessAgainstItsOwnObject) {
         "bounds read-out-of-bounds:2"}});
 }
 
+TEST(Strict, KeepsWatchingAKernelWhoseAccessesFollowItsData) {
+  Build build(kernel_of("(void)a[*o];"), 2, {});
+  const auto findings_at = [&](int32_t index) {
+    return build.run(std::vector{integers(0, kCopied), integers(1, {index})}).findings.size();
+  };
+  for (const int32_t index : {0, 0, 0, 1, 0, 0, 0, 0}) EXPECT_EQ(findings_at(index), 0);
+  EXPECT_EQ(findings_at(4), 2);  // `bounds` fails, and so `uninitialized` is skipped.
+}
+
 TEST(Strict, FindsResultsThatDependOnUnwrittenMemory) {
   const Trial two(
       kernel_of("int idle[2], sum[2];\n(void)idle[*a];\nsum[*a] += a[1];\n*o = sum[1];"));

@@ -15,6 +15,7 @@ namespace uir::cc {
 namespace {
 
 constexpr size_t kMaxSuspects = 16;
+constexpr uint64_t kTraceMultiplier = 0x9E3779B97F4A7C15;
 
 struct Object {
   std::span<std::byte> memory;
@@ -32,7 +33,7 @@ struct Monitor {
   std::span<std::byte> stack, stack_shadow, poison, zeros;
   std::vector<const char*> suspect_names;
   std::deque<std::string> buffer_names;
-  uint64_t accesses = 0;
+  uint64_t accesses = 0, trace = 0;
   uint32_t line = 0;
 } monitor;
 
@@ -114,6 +115,8 @@ struct Place {
     report_stray(writes, tag, address, bytes);
     return {address};
   }
+  monitor.trace = monitor.trace * kTraceMultiplier + (tag << abi::kTagShift) +
+                  (address - object.memory.data()) + (bytes << 32);
   if (writes && tag < monitor.shared_count) watch_shared_write({address, bytes}, object.name);
   if (object.unwritten == nullptr) return {address};
   return {address, object.unwritten + (address - object.memory.data()), object.name};
@@ -230,7 +233,11 @@ std::vector<void*> start_monitor(const RunRequest& request, const Image& image,
   return pointers;
 }
 
-uint64_t monitored_accesses() { return monitor.accesses; }
+void report_accesses(RunReply& reply) {
+  reply.accesses = monitor.accesses;
+  reply.trace = monitor.trace;
+}
+
 uint32_t last_monitored_line() { return monitor.line; }
 
 }  // namespace uir::cc

@@ -18,7 +18,8 @@ std::vector<void*> start_monitor(const RunRequest& request, const Image& image,
                                  std::span<const std::span<std::byte>> buffers,
                                  std::span<std::byte> stack);
 
-uint64_t monitored_accesses();
+/// Adds the count and the trace of the accesses so far.
+void report_accesses(RunReply& reply);
 uint32_t last_monitored_line();
 
 }  // namespace uir::cc

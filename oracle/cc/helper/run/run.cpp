@@ -132,7 +132,7 @@ RunReply& pending_reply() {
 }
 
 void stop_run() {
-  pending_reply().accesses = monitored_accesses();
+  report_accesses(pending_reply());
   Call::current->mailbox.reply(sandbox::encode(pending_reply()));
 }
 

@@ -65,9 +65,10 @@ int64_t iterations(const Routine& routine, const std::vector<Id>& loops) {
 std::vector<Bits> offsets_of(const Routine& routine, Id access, const std::vector<Id>& loops) {
   std::vector<Bits> offsets{0};
   offsets.reserve(iterations(routine, loops));
-  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-    const Bits scale = routine[access].address.scale_of(*loop);
-    const size_t repeated = offsets.size() * (routine[*loop].number - 1);
+  for (size_t depth = loops.size(); depth-- > 0;) {
+    const Id loop = loops[depth];
+    const Bits scale = routine[access].address.scale_of(loop);
+    const size_t repeated = offsets.size() * (routine[loop].number - 1);
     for (size_t k = 0; k < repeated; ++k) offsets.push_back(offsets[k] + scale);
   }
   return offsets;

@@ -25,7 +25,7 @@ void promote_cells(Routine& routine);
 void carry_neighbours(Routine& routine);
 /// Bypasses the copies that those two leave for loads, and makes the few that Carries need.
 void forward_copies(Routine& routine);
-/// Chooses each loop's mode, width and threads, by estimated cost.
+/// Chooses each loop's mode, width and threads, and each instruction's role, by estimated cost.
 void plan_loops(Routine& routine, const Tuning& tuning, unsigned threads);
 
 }  // namespace uir::eval

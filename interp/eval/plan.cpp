@@ -26,8 +26,8 @@ constexpr double kVectorStep = 12;
 
 double op_cost(Op op) {
   if (op >= Op::Exp2 && op <= Op::Sin) return 24;
-  const bool divides = op == Op::Div || op == Op::Mod || op == Op::FloorDiv || op == Op::FloorMod;
-  return divides ? 12 : op == Op::Recip ? 4 : 1.5;
+  if (op == Op::Div || op == Op::Mod || op == Op::FloorDiv || op == Op::FloorMod) return 12;
+  return op == Op::Recip ? 4 : 1.5;
 }
 
 class Planner {
@@ -166,8 +166,8 @@ class Planner {
   double group_cost(Id batched, Id id) const {
     const Instruction& instruction = routine_[id];
     if (!instruction.is_access()) return op_cost(instruction.op);
+    if (is_worth_repacking(routine_, id, batched)) return 2;
     double cost = 1;
-    if (is_worth_repacking(routine_, id, batched)) return 2 * cost;
     for (const Affine::Term& term : instruction.address.terms) {
       if (routine_.role_in(batched, term.value) == Role::Uniform) continue;
       const int64_t stride = std::abs(term.scale);

@@ -30,8 +30,8 @@ bool is_worth_repacking(const Routine& routine, Id load, Id lanes) {
 
 Id repack(Routine& routine, Id load, Id lanes) {
   std::vector<Affine::Term> axes = routine[load].address.terms;
-  std::ranges::stable_partition(axes,
-                                [&](const Affine::Term& term) { return term.value != lanes; });
+  std::stable_partition(axes.begin(), axes.end(),
+                        [&](const Affine::Term& term) { return term.value != lanes; });
 
   Affine source{routine[load].address.constant};
   Affine target;

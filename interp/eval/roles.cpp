@@ -47,12 +47,13 @@ void postpone(Routine& routine, Id loop, const std::unordered_map<Id, Role>& imp
   for (const Id id : body) {
     if (routine[id].kind == Kind::Carry) needed.insert(routine[id].operands[1]);
   }
-  for (auto id = body.rbegin(); id != body.rend(); ++id) {
-    Instruction& instruction = routine[*id];
+  for (size_t at = body.size(); at-- > 0;) {
+    const Id id = body[at];
+    Instruction& instruction = routine[id];
     if (instruction.role < Role::Carried) continue;
     // A Check may guard a load that is needed, and a Carry is no vector.
-    bool stays = needed.contains(*id) || instruction.kind == Kind::Check ||
-                 (instruction.role == Role::Carried && imposed.contains(*id));
+    bool stays = needed.contains(id) || instruction.kind == Kind::Check ||
+                 (instruction.role == Role::Carried && imposed.contains(id));
     Instruction::for_each_input(instruction, [&](Id input) {
       stays = stays || (routine[input].kind == Kind::Carry && routine[input].loop == loop);
     });

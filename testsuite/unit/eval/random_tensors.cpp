@@ -144,7 +144,7 @@ class TensorWriter {
   Value stacked(const Value& x) {
     Shape shape = x.shape;
     shape.insert(shape.begin(), 2);
-    const Value both{script_.add("stack {} {}", combined(x).name, x.name), shape};
+    Value both{script_.add("stack {} {}", combined(x).name, x.name), shape};
     if (script_.one_in(2)) return both;
     return {script_.add("index {} {}", both.name, script_.below(2)), x.shape};
   }

@@ -1,0 +1,1 @@
+uir_program(uir-faulty uir_faulty)

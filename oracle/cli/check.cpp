@@ -1,7 +1,5 @@
 #include "grade/check.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/files.hpp"
@@ -10,22 +8,9 @@
 #include "cli/judging_options.hpp"
 #include "cli/program_options.hpp"
 #include "report/json.hpp"
-#include "report/text.hpp"
 #include "store/results.hpp"
 
 namespace uir::cli {
-namespace {
-
-void print_check(const Report& report, const std::string& file) {
-  if (report.verdict == Verdict::Invalid) {
-    report_invalid(report.diagnostics, file);
-  } else {
-    print_diagnostics(report.diagnostics, file);
-  }
-  fmt::print("{}", report_text(report, file, use_colour(STDOUT_FILENO)));
-}
-
-}  // namespace
 
 int check(CommandLine& line) {
   std::vector<std::string> files;
@@ -78,7 +63,7 @@ int check(CommandLine& line) {
       if (unrecorded) object["not_recorded"] = *unrecorded;
       fmt::print("{}\n", json_line(object));
     } else {
-      print_check(report, file);
+      print_report(report, file);
     }
     std::fflush(stdout);
   }

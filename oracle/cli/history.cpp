@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/judging_options.hpp"
 #include "cli/program_options.hpp"
 #include "report/excerpts.hpp"
 #include "report/json.hpp"
@@ -27,17 +28,14 @@ void print_entries(const std::vector<store::Entry>& entries, bool json) {
 }
 
 void print_result(const store::Result& result, const std::string& part, bool json) {
-  const bool colour = use_colour(STDOUT_FILENO);
   if (part != "report") {
     fmt::print("{}", part == "c" ? result.subject.c : result.subject.program);
   } else if (json) {
     fmt::print("{}\n", json_line(result.report));
   } else if (result.entry.command == "grade") {
-    fmt::print("{}", format_text(result.report, {.colour = colour}));
+    fmt::print("{}", format_text(result.report, {.colour = use_colour(STDOUT_FILENO)}));
   } else {
-    const Report report = result.report;
-    print_diagnostics(report.diagnostics, result.entry.name);
-    fmt::print("{}", report_text(report, result.entry.name, colour));
+    print_report(result.report, result.entry.name);
   }
 }
 

@@ -1,5 +1,9 @@
 #include "cli/judging_options.hpp"
 
+#include <unistd.h>
+
+#include "cli/program_options.hpp"
+#include "report/text.hpp"
 #include "store/results.hpp"
 
 namespace uir::cli {
@@ -43,6 +47,16 @@ std::optional<std::string> Recorder::record(const std::function<void(store::Data
     fmt::print(stderr, "warning: the result was not recorded: {}\n", reason);
     return reason;
   }
+}
+
+void print_report(const Report& report, const std::string& file) {
+  if (report.verdict == Verdict::Invalid) {
+    report_invalid(report.diagnostics, file);
+  } else {
+    print_diagnostics(report.diagnostics, file);
+  }
+  if (!report.error.empty()) fmt::print(stderr, "error: {}\n", report.error);
+  fmt::print("{}", report_text(report, file, use_colour(STDOUT_FILENO)));
 }
 
 }  // namespace uir::cli

@@ -46,4 +46,7 @@ class Recorder {
   std::unique_ptr<store::Database> database_;
 };
 
+/// The rows on standard output, and the diagnostics or the error on standard error.
+void print_report(const Report& report, const std::string& file);
+
 }  // namespace uir::cli

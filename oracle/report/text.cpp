@@ -65,7 +65,7 @@ std::string report_text(const Report& report, std::string_view name, bool colour
   if (report.id) text += paint(fmt::format(" (result {})", *report.id), Ink::Faint, colour);
   text += '\n';
   for (const Check& check : report.checks) text += check_text(check, 2, colour);
-  return text + indented(report.error, 2);
+  return text;
 }
 
 }  // namespace uir

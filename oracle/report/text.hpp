@@ -20,7 +20,7 @@ std::string indented(std::string_view text, size_t margin);
 /// A row with the check's status, name and message, then its notes and its program.
 std::string check_text(const Check& check, size_t margin, bool colour);
 
-/// The verdict and a row for each check. The diagnostics are the caller's to print.
+/// The verdict and a row for each check. The diagnostics and the error are the caller's to print.
 std::string report_text(const Report& report, std::string_view name, bool colour);
 
 }  // namespace uir

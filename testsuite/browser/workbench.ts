@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, it } from "node:test";
-import type { Locator, Page } from "playwright-core";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { Server } from "./server";
 import { assertFitsItsWindow, editor, follow, openTab, phone, press, shows, visit } from "./visit";
 
@@ -40,11 +40,22 @@ const current = (page: Page) => page.getByRole("tabpanel").locator('[aria-curren
 
 export function workbenchTests(): void {
   const server = new Server();
+  /** A first visit opens an example, which each test waits for. */
+  const inWorkbench = (act: (page: Page) => Promise<void>, options?: BrowserContextOptions) =>
+    visit(
+      server.url,
+      async (page) => {
+        await shows(editor(page, "Program"), "%values = buffer");
+        await act(page);
+      },
+      options,
+    );
+
   before(() => server.start());
   after(() => server.remove());
 
   it("underlines a mistake as it is typed, by the rules of the chosen dialect", () =>
-    visit(server.url, async (page) => {
+    inWorkbench(async (page) => {
       await paste(page, "Program", "# 🙂\n%a = add 1 2\n%b = mul %a %missing\n");
       await shows(diagnostics(page), /line 3.*%missing/);
       assert.equal(await page.locator(".cm-lintRange-error").innerText(), "%missing");
@@ -61,7 +72,7 @@ export function workbenchTests(): void {
     }));
 
   it("links the loop nest and the graph to the source, and shows the C and the kernel form", () =>
-    visit(server.url, async (page) => {
+    inWorkbench(async (page) => {
       await paste(page, "Program", doubling);
       await page.locator(".loop .statement", { hasText: "%twice = add" }).click();
       await shows(cursorLine(page), "%twice = add %x %x");
@@ -84,7 +95,7 @@ export function workbenchTests(): void {
     }));
 
   it("marks the elements that a student's C gets wrong, and gives a link to the result", () =>
-    visit(server.url, async (page) => {
+    inWorkbench(async (page) => {
       await paste(page, "Program", doubling);
       await paste(page, "Your C", wrongOnNegatives);
       await press(page, "Check");
@@ -109,10 +120,14 @@ export function workbenchTests(): void {
       await shows(page.locator(".own-c .cm-lintRange-error"), "b1[0] = oops;");
       await follow(page, "Results");
       await shows(page.getByRole("row"), /fail.*bits/);
+      await follow(page, "#1");
+      await shows(editor(page, "Your C"), "-2 * b0[i]");
+      await follow(page, "Workbench");
+      await shows(editor(page, "Your C"), "oops");
     }));
 
   it("opens a UTF-16 program together with its data file", () =>
-    visit(server.url, async (page) => {
+    inWorkbench(async (page) => {
       const sha256 = "9f64a747e1b97f131fabb6b447296c9b6f0201e79fb3c5356e6c77e89b6a806a";
       const program = `\ufeff%b = buffer 4 dtype=i8 slot=0 url=data/b.bin sha256=${sha256}\r\n`;
       await page.locator("input[type=file]").setInputFiles([
@@ -124,13 +139,14 @@ export function workbenchTests(): void {
     }));
 
   it("can be used by keyboard alone", () =>
-    visit(server.url, async (page) => {
+    inWorkbench(async (page) => {
       await tabTo(page, editor(page, "Program"));
+      await page.keyboard.press("ControlOrMeta+a");
       await page.keyboard.insertText(doubling);
       await page.keyboard.press("ControlOrMeta+Enter");
       await shows(verdict(page), "pass");
 
-      await shows(page.locator(".statement"), "%done");
+      await shows(page.locator(".statement"), "%twice");
       await tabTo(page, page.getByRole("group", { name: "Loop nest" }));
       await page.keyboard.press("ArrowDown");
       await shows(cursorLine(page), "%in = buffer");
@@ -144,12 +160,11 @@ export function workbenchTests(): void {
     }));
 
   it("fits a phone, follows the system's theme, and remembers another", () =>
-    visit(
-      server.url,
+    inWorkbench(
       async (page) => {
         await page.getByLabel("Example").selectOption("official_weekday");
         await shows(diagnostics(page), /^Valid in the official dialect/);
-        await shows(page.locator(".statement"), "assert");
+        await shows(page.locator(".pictures:not(.outdated) .statement"), "assert");
         await assertFitsItsWindow(page);
 
         const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

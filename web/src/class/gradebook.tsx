@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { server } from "../api/server";
 import type { Schemas, Standing } from "../api/types";
+import { SubmissionTags } from "../submissions/score";
 import { Await, Meter } from "../ui/feedback";
 import { percent, plural, points, Time } from "../ui/format";
 import { useLoad } from "../ui/hooks";
@@ -63,7 +64,7 @@ function Notes({ student: { dropped, pending, late_penalty, override } }: { stud
     <>
       {dropped && <span class="tag">dropped</span>}
       {pending > 0 && <span class="tag accent">{pending} in the queue</span>}
-      {late_penalty > 0 && <span class="tag">late, −{percent(late_penalty)}</span>}
+      <SubmissionTags late_penalty={late_penalty} />
       {override && (
         <span class="tag accent" title={`${override.by}: ${override.reason}`}>
           overridden
@@ -115,11 +116,7 @@ function columnsOf(
     {
       title: "Actions",
       cell: (student) => (
-        <button
-          class="quiet"
-          aria-label={`Adjust ${student.login}`}
-          onClick={() => adjust(student)}
-        >
+        <button aria-label={`Adjust ${student.login}`} onClick={() => adjust(student)}>
           Adjust
         </button>
       ),

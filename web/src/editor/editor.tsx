@@ -48,6 +48,7 @@ function underline(doc: Text, { line, column, width = 0, severity, message }: Ma
 // Tab is left to the browser, so that the keyboard is never trapped. Mod-Enter is the workbench's.
 const common: Extension = [
   lineNumbers(),
+  EditorView.lineWrapping,
   highlightSpecialChars(),
   highlightActiveLine(),
   history(),

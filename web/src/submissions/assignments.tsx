@@ -1,23 +1,13 @@
 import { server } from "../api/server";
 import type { Assignment, Me, Schemas } from "../api/types";
 import { ActionButton, CopyButton } from "../ui/controls";
-import { Await, Badge, Empty, Meter, Output } from "../ui/feedback";
-import { fromNow, percent, plural, points, Time } from "../ui/format";
+import { Await, Badge, Empty } from "../ui/feedback";
+import { fromNow, plural, points, Time } from "../ui/format";
 import { useLoad } from "../ui/hooks";
 import { link } from "../ui/route";
 import { type Column, PagedTable } from "../ui/table";
 import { DropZone } from "./drop-zone";
-
-export function Score(props: { score: number | null; of: number }) {
-  return (
-    <div class="score">
-      <span>
-        <strong>{points(props.score)}</strong> / {points(props.of)}
-      </span>
-      <Meter value={props.score ?? 0} of={props.of} tone="pass" />
-    </div>
-  );
-}
+import { Score, SubmissionTags } from "./score";
 
 export function NoAssignments() {
   return (
@@ -57,7 +47,7 @@ function Terms({ assignment }: { assignment: Assignment }) {
         {deadline && <dd class="muted">{fromNow(deadline)}</dd>}
       </div>
       <div>
-        <dt>Late work</dt>
+        <dt>After the deadline</dt>
         <dd>{assignment.late_policy}</dd>
         {closes && closes !== deadline && (
           <dd class="muted">
@@ -94,7 +84,11 @@ function AtHome({ assignment }: { assignment: Assignment }) {
       <p class="muted">
         This runs the same {plural(assignment.public_tests, "public test")}, and uses no attempt.
       </p>
-      <Output label="Command" text={assignment.command} />
+      <pre class="output command" role="group" aria-label="Command">
+        {assignment.command.split(/(?<= )/).map((word) => (
+          <span>{word}</span>
+        ))}
+      </pre>
       <div class="row">
         <CopyButton text={assignment.command} label="Copy the command" />
         <ActionButton action={() => server.saveTests(assignment.name)}>
@@ -107,18 +101,10 @@ function AtHome({ assignment }: { assignment: Assignment }) {
 
 const historyColumns: Column<Schemas["Submission"]>[] = [
   { title: "Submission", cell: ({ id }) => <a href={link("submissions", id)}>#{id}</a> },
-  { title: "Received", cell: ({ received }) => <Time at={received} /> },
   { title: "Result", cell: ({ verdict, state }) => <Badge status={verdict ?? state} /> },
-  {
-    title: "Notes",
-    cell: ({ counts, late_penalty }) => (
-      <>
-        {counts && <span class="tag accent">counts</span>}
-        {late_penalty > 0 && <span class="tag">late, −{percent(late_penalty)}</span>}
-      </>
-    ),
-  },
   { title: "Score", numeric: true, cell: ({ score }) => points(score) },
+  { title: "Notes", cell: (submission) => <SubmissionTags {...submission} /> },
+  { title: "Received", cell: ({ received }) => <Time at={received} /> },
 ];
 
 function History({ name, student }: { name: string; student: string }) {

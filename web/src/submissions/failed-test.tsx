@@ -3,7 +3,7 @@ import type { GradedTest, Submission } from "../api/report";
 import { server } from "../api/server";
 import type { Schemas } from "../api/types";
 import { ActionButton } from "../ui/controls";
-import { Await, Badge, Output } from "../ui/feedback";
+import { Await, Badge, Output, Prose } from "../ui/feedback";
 import { useLoad } from "../ui/hooks";
 import { link } from "../ui/route";
 import { Checks } from "../workbench/report";
@@ -83,9 +83,11 @@ export function FailedTest(props: {
         {test.hidden && <span class="tag">hidden</span>}
         {test.voided && <span class="tag">voided</span>}
         <span class="muted cause">
-          {test.withheld
-            ? "It earns nothing, because your compiler gives this answer to every program."
-            : test.message}
+          {test.withheld ? (
+            "It earns nothing, because your compiler gives this answer to every program."
+          ) : (
+            <Prose text={test.message ?? ""} />
+          )}
         </span>
       </summary>
       {drawn && <Explanation {...props} />}

@@ -1,12 +1,12 @@
 import type { Submission } from "../api/report";
 import { server } from "../api/server";
 import { ActionButton } from "../ui/controls";
-import { Await, Badge, Output } from "../ui/feedback";
-import { percent, plural, points, Time } from "../ui/format";
+import { Await, Badge, Output, Prose } from "../ui/feedback";
+import { plural, points, Time } from "../ui/format";
 import { useLoad } from "../ui/hooks";
 import { link } from "../ui/route";
-import { Score } from "./assignments";
 import { FailedTest, statusOf } from "./failed-test";
+import { Score, SubmissionTags } from "./score";
 
 function Progress({ submission: { state, place, progress } }: { submission: Submission }) {
   const testing = progress && progress.done > 0 ? progress : undefined;
@@ -33,7 +33,11 @@ function Outcome({ submission }: { submission: Submission }) {
   const passed = tests.filter((test) => statusOf(test) === "pass");
   return (
     <>
-      {message && <p class={`notice ${verdict}`}>{message}</p>}
+      {message && (
+        <p class={`notice ${verdict}`}>
+          <Prose text={message} />
+        </p>
+      )}
       {build?.log && (
         <details class="card" open={!build.ok}>
           <summary>
@@ -100,10 +104,7 @@ export function SubmissionPage({ id }: { id: string }) {
               {submission.assignment}
             </a>{" "}
             · <bdi>{submission.student}</bdi> · <Time at={submission.received} />{" "}
-            {submission.counts && <span class="tag accent">counts</span>}
-            {submission.late_penalty > 0 && (
-              <span class="tag">late, −{percent(submission.late_penalty)}</span>
-            )}
+            <SubmissionTags {...submission} />
           </p>
         </div>
         <Score score={submission.score} of={submission.points} />

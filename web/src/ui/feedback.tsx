@@ -1,10 +1,17 @@
 import type { ComponentChildren } from "preact";
 import type { Loading } from "./hooks";
 
+/** A message of the oracle's, with what it quotes in backticks set as code. */
+export function Prose({ text }: { text: string }) {
+  return (
+    <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
+  );
+}
+
 export function Failure({ error }: { error?: Error }) {
   return error ? (
     <p class="notice fail" role="alert">
-      {error.message}
+      <Prose text={error.message} />
     </p>
   ) : null;
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic, Remark, Report } from "../api/report";
 import type { Mark } from "../editor/editor";
+import { Prose } from "../ui/feedback";
 
 export function marksOf(diagnostic: Diagnostic): Mark[] {
   return [diagnostic, ...diagnostic.notes.map((note): Mark => ({ ...note, severity: "info" }))];
@@ -20,28 +21,33 @@ interface DiagnosticsProps {
   onLine: (line: number) => void;
 }
 
-/** What is wrong with the program, under its editor. */
+/** What is wrong with the program. */
 export function Diagnostics({ report, error, stale, onLine }: DiagnosticsProps) {
   const remark = ({ line, message }: Remark) => (
     <>
-      <LineLink line={line} onLine={onLine} /> {message}
+      <LineLink line={line} onLine={onLine} />
+      <Prose text={message} />
     </>
   );
   const item = (diagnostic: Diagnostic) => (
     <div class={`finding ${diagnostic.severity === "error" ? "fail" : "warning"}`}>
       <p>
-        {remark(diagnostic)} <code class="muted">[{diagnostic.code}]</code>
+        {remark(diagnostic)} <span class="tag">{diagnostic.code}</span>
       </p>
       {diagnostic.notes.map((note) => (
         <p class="muted">{remark(note)}</p>
       ))}
-      {diagnostic.help && <p class="help">{diagnostic.help}</p>}
+      {diagnostic.help && (
+        <p class="help">
+          <Prose text={diagnostic.help} />
+        </p>
+      )}
     </div>
   );
   const undecided = error?.message ?? report?.error;
   return (
     <div
-      class={`diagnostics ${stale && !error ? "stale" : ""}`}
+      class={`pane diagnostics ${stale && !error ? "stale" : ""}`}
       role="status"
       aria-label="Diagnostics"
     >

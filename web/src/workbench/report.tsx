@@ -1,6 +1,7 @@
 import type { Check, Report } from "../api/report";
 import type { Verdict } from "../api/types";
 import { CopyButton } from "../ui/controls";
+import { Prose } from "../ui/feedback";
 import { link } from "../ui/route";
 import { LineLink } from "./diagnostics";
 
@@ -14,10 +15,13 @@ function Finding({ check, onLineOfC, onProgram }: Handlers & { check: Check }) {
   return (
     <div class={`finding ${status}`}>
       <p>
-        <strong>{name}</strong> {onLineOfC && <LineLink line={line} onLine={onLineOfC} />} {message}
+        <strong>{name}</strong> {onLineOfC && <LineLink line={line} onLine={onLineOfC} />}
+        <Prose text={message} />
       </p>
       {notes.map((note) => (
-        <p class="muted">{note}</p>
+        <p class="muted">
+          <Prose text={note} />
+        </p>
       ))}
       {program && onProgram && (
         <button onClick={() => onProgram(program)}>Load the inputs that show it</button>
@@ -31,13 +35,15 @@ export function Checks({ checks, ...handlers }: Handlers & { checks: Check[] }) 
   const withStatus = (wanted: Check["status"]) => checks.filter(({ status }) => status === wanted);
   return (
     <>
-      <ul class="stations" aria-label="Checks">
-        {checks.map(({ name, status, message }) => (
-          <li class={status} title={message} aria-label={`${name}: ${status}`}>
-            {name}
-          </li>
-        ))}
-      </ul>
+      <div class="stations">
+        <ul aria-label="Checks">
+          {checks.map(({ name, status, message }) => (
+            <li class={status} title={message} aria-label={`${name}: ${status}`}>
+              {name}
+            </li>
+          ))}
+        </ul>
+      </div>
       {[...withStatus("fail"), ...withStatus("advice")].map((check) => (
         <Finding check={check} {...handlers} />
       ))}

@@ -3,7 +3,7 @@ import { server } from "../api/server";
 import { Switch } from "../ui/controls";
 import { Failure } from "../ui/feedback";
 import { useAction, useLoad } from "../ui/hooks";
-import { blankWork, dialectOf, withDialect, withFiles, type Work } from "./work";
+import { dialectOf, withDialect, withFiles, type Work, workOfExample } from "./work";
 
 interface ToolbarProps {
   work: Work;
@@ -14,10 +14,8 @@ interface ToolbarProps {
 
 function Examples({ work, onEdit }: ToolbarProps) {
   const examples = useLoad(server.examples, []).value?.examples ?? [];
-  const choose = (chosen: string) => {
-    const { program, c = "" } = examples.find(({ name }) => name === chosen)!;
-    onEdit({ ...blankWork, rules: work.rules, program, c });
-  };
+  const choose = (chosen: string) =>
+    onEdit({ ...workOfExample(examples.find(({ name }) => name === chosen)!), rules: work.rules });
   const shown = examples.find(({ program, c = "" }) => program === work.program && c === work.c);
   return (
     <select

@@ -62,10 +62,20 @@ export async function withFiles(work: Work, chosen: File[]): Promise<Work> {
   return next;
 }
 
+export function workOfExample({ program, c = "" }: Schemas["Examples"]["examples"][number]): Work {
+  return { ...blankWork, program, c };
+}
+
 export interface Opened {
   work: Work;
   title: string;
   report?: Report;
+}
+
+async function openExample(wanted: string): Promise<Opened> {
+  const example = (await server.examples()).examples.find(({ name }) => name === wanted);
+  if (!example) throw new Error(`There is no example called ${wanted}.`);
+  return { title: `${wanted}.uir`, work: workOfExample(example) };
 }
 
 async function openTest(assignment: string, id: number): Promise<Opened> {
@@ -94,6 +104,7 @@ async function openResult(id: string): Promise<Opened> {
 
 /** Fetches what an address under #/open names. */
 export async function open([kind, first = "", second]: string[]): Promise<Opened> {
+  if (kind === "example") return openExample(first);
   if (kind === "result") return openResult(first);
   if (kind === "test") return openTest(first, Number(second));
   if (kind === "reduction") return openReduction(first);

@@ -13,6 +13,7 @@ import { Toolbar } from "./toolbar";
 import { blankWork, check, dialectOf, open, programOf, type Work } from "./work";
 
 const TYPING_PAUSE_MILLISECONDS = 200;
+const FIRST_VISIT = ["example", "prefix_sum"];
 
 /** The static rules, judged at each pause in typing, and the last work that passed them. */
 function useDiagnosis(work: Work) {
@@ -52,15 +53,15 @@ export function Workbench({ login, origin }: { login: string; origin: string[] }
   const [jump, setJump] = useState<Jump>();
   const [jumpInC, setJumpInC] = useState<Jump>();
 
+  const wanted = origin.length === 0 && draft.value === blankWork ? FIRST_VISIT : origin;
   const opening = useLoad(
-    async () => (origin.length > 0 ? open(origin) : undefined),
-    [link(...origin)],
+    async () => (wanted.length > 0 ? open(wanted) : undefined),
+    [link(...wanted)],
   );
   const opened = opening.value;
   useLayoutEffect(() => {
-    if (!opened) return;
-    setWork(opened.work);
-    setChecked(opened.report && { work: opened.work, report: opened.report });
+    setWork(opened?.work ?? draft.value);
+    if (opened) setChecked(opened.report && { work: opened.work, report: opened.report });
   }, [opened]);
 
   // What was opened becomes the draft only once it is edited.
@@ -117,12 +118,6 @@ export function Workbench({ login, origin }: { login: string; origin: string[] }
               marks={marks}
               jump={jump}
             />
-            <Diagnostics
-              report={findings}
-              error={diagnosis.error}
-              stale={!placed}
-              onLine={toLine}
-            />
           </section>
           <section class={`pane own-c ${ownC ? "filled" : ""}`}>
             <header>
@@ -144,6 +139,7 @@ export function Workbench({ login, origin }: { login: string; origin: string[] }
           </section>
         </div>
         <div class="column">
+          <Diagnostics report={findings} error={diagnosis.error} stale={!placed} onLine={toLine} />
           <ReportView
             report={checked?.report}
             stale={!report || checking.busy}

@@ -13,9 +13,7 @@ include(cmake/Components.cmake)
 add_subdirectory(interp)
 add_subdirectory(oracle)
 add_subdirectory(web)
-if(EXISTS ${PROJECT_SOURCE_DIR}/server/CMakeLists.txt)
-  add_subdirectory(server)
-endif()
+add_subdirectory(server)
 
 include(cmake/Install.cmake)
 

@@ -34,6 +34,11 @@ constexpr std::array kLookAlikes{
     LookAlike{0x80, 0x10FFFF, "a character outside ASCII", "such characters belong in comments"},
 };
 
+bool starts_statement(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t");
+  return first != std::string_view::npos && text[first] == '%';
+}
+
 }  // namespace
 
 Diagnostic misplaced_character(const Source& source, uint32_t offset) {
@@ -54,7 +59,7 @@ std::optional<Diagnostic> check_encoding(const Source& source) {
     if (byte > '#') continue;
     if (byte == '#' || byte == '\n') in_comment = byte == '#';
     // Were all the lines to end so, a comment at the top would swallow the program.
-    const bool lone_return = byte == '\r' && text.substr(at + 1).starts_with('%');
+    const bool lone_return = byte == '\r' && starts_statement(text.substr(at + 1));
     if (lone_return && in_comment) return misplaced_character(source, at);
     if (byte == 0 && !in_comment) {
       return diagnose(Rule::BadCharacter, source.locate({at, 1}),

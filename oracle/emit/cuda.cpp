@@ -11,9 +11,9 @@ namespace {
 
 using kernel::Axis;
 
-const kernel::Slice* slice_for(const Binding& array, std::string_view loop) {
-  const auto found = std::ranges::find(array.slices, loop, &kernel::Slice::loop_var);
-  return found == array.slices.end() ? nullptr : &*found;
+std::optional<uint32_t> slice_for(const Binding& array, std::string_view loop) {
+  const auto found = array.slices.find(loop);
+  return found == array.slices.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// Maps the axes of loops onto hardware: a host function launches each Global loop, on the device
@@ -55,10 +55,24 @@ class LaunchPrinter final : public GridPrinter {
 
   std::string origin(const Binding& array) const override {
     for (const Spread& spread : spreads_) {
-      if (const kernel::Slice* slice = slice_for(array, spread.loop))
-        return fmt::format("{} * {}", spread.counter, slice->stride);
+      if (const auto size = slice_for(array, spread.loop)) {
+        return fmt::format("{} * {}", spread.counter, *size);
+      }
+    }
+    if (array.is_internal() && !array.slices.empty()) {
+      throw Undecided(
+          "'{}' cannot be printed as CUDA: it has slices, but is used outside their Local loops",
+          array.name);
     }
     return "";
+  }
+
+  /// Shared memory of which each thread keeps to its own slice can live in registers.
+  std::optional<uint32_t> elements_per_thread(const Binding& array) const override {
+    if (array.slices.empty()) return GridPrinter::elements_per_thread(array);
+    return std::ranges::max_element(array.slices, {},
+                                    [](const auto& slice) { return slice.second; })
+        ->second;
   }
 
   void print_loop(const Op& loop, const Body& body) override {
@@ -87,7 +101,7 @@ class LaunchPrinter final : public GridPrinter {
     block("", [&] {
       const std::string counter = names_.local(loop.name);
       line("const int32_t {} = threadIdx.x{};", counter, loop.axis == Axis::Warp ? " / 32" : "");
-      spreads_.push_back({loop.name, counter});
+      spreads_.push_back({loop.axis == Axis::Local ? std::string_view(loop.name) : "", counter});
       in_phase_ = true;
       print_iteration(loop, body, counter);
       in_phase_ = false;
@@ -152,8 +166,9 @@ class LaunchPrinter final : public GridPrinter {
       }
     }
     const auto bytes = [&](const Binding& array) {
-      const kernel::Slice* slice = slice_for(array, loop.name);
-      return uint64_t{slice ? slice->stride : *array.element_count} * size_of(array.element_type);
+      const uint64_t elements =
+          slice_for(array, loop.name).value_or(array.element_count.value_or(0));
+      return elements * size_of(array.element_type);
     };
     const auto home = [&](const Binding& array) {
       const std::string first = origin(array);

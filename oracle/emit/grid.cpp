@@ -60,17 +60,17 @@ std::string GridPrinter::thread_number() const {
                      block_size_[1]);
 }
 
+std::optional<uint32_t> GridPrinter::elements_per_thread(const Binding& array) const {
+  return array.memory_class == kernel::MemoryClass::Scratch ? array.element_count : std::nullopt;
+}
+
 void GridPrinter::declare(const std::vector<const Binding*>& arrays) {
   bool zeroed_shared = false;
   for (const Binding* array : arrays) {
     const std::string_view type = c_type(array->element_type);
     const std::string& name = claim_name(*array);
-    // Shared memory of which each thread keeps to its own slice can live in registers.
-    const bool sliced = !array->slices.empty();
-    if (array->memory_class == kernel::MemoryClass::Scratch || sliced) {
-      line("{} {}[{}]{};", type, name,
-           sliced ? array->slices.front().stride : *array->element_count,
-           array->zeroed ? " = {0}" : "");
+    if (const auto elements = elements_per_thread(*array)) {
+      line("{} {}[{}]{};", type, name, *elements, array->zeroed ? " = {0}" : "");
       continue;
     }
     line("__shared__ __align__(32) {} {}[{}];", type, name, *array->element_count);

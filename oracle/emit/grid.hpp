@@ -18,6 +18,8 @@ class GridPrinter : public Printer {
 
   void declare(const std::vector<const Binding*>& arrays) override;
   void print_special(const Op& op) override;
+  /// The size of the array that each thread has, or none if the block shares one.
+  virtual std::optional<uint32_t> elements_per_thread(const Binding& array) const;
 
   /// The shape of the block whose code is being printed.
   std::array<uint32_t, 3> block_size_;

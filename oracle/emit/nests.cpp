@@ -11,6 +11,8 @@ constexpr size_t kMostTopLevelLoops = 8;
 /// More, because a call inside a loop costs time on every iteration.
 constexpr size_t kMostInnerLoops = 12;
 constexpr size_t kFewestNests = 3;
+/// C promises no more than 127.
+constexpr size_t kMostParameters = 120;
 
 constexpr int32_t kFarOffset = 256;
 constexpr size_t kMostOffsets = 4;
@@ -117,6 +119,7 @@ void NestPrinter::print_loop(const Op& loop, const Body& body) {
   if (!captures.separable || captures.carriers.size() > 1) return Printer::print_loop(loop, body);
   captures.values.insert(captures.values.end(), {loop.operands[0], loop.operands[1]});
   std::vector<Variable> variables = captured(loop, captures);
+  if (variables.size() > kMostParameters) return Printer::print_loop(loop, body);
   // A carrier goes in as an argument, and comes back as the result.
   const bool carries = !captures.carriers.empty();
   const Variable carrier =

@@ -208,7 +208,7 @@ Binding read_binding(const Part& part) {
     const Part slices = part["slices"];
     slices.require(slices.json().is_object(), "an object");
     for (const auto& item : slices.json().items()) {
-      binding.slices.push_back({item.key(), Part(item.value(), "slices").as<uint32_t>()});
+      binding.slices[item.key()] = Part(item.value(), "slices").as<uint32_t>();
     }
   }
   return binding;

@@ -56,7 +56,7 @@ Ordered binding_json(const Binding& binding) {
   if (binding.embedded) object["embedded"] = true;
   if (!binding.zeroed) object["zeroed"] = false;
   if (!binding.private_to.empty()) object["private_to"] = binding.private_to;
-  for (const Slice& slice : binding.slices) object["slices"][slice.loop_var] = slice.stride;
+  if (!binding.slices.empty()) object["slices"] = binding.slices;
   if (!binding.data.empty()) {
     Ordered& data = object["data"];
     for (const uint32_t bits : binding.data)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -128,12 +129,6 @@ enum class Visibility : uint8_t { ReadOnly, WriteOnly, ReadWrite };
 
 inline constexpr uint32_t kFirstInternalSlot = 1U << 24;
 
-/// Iteration i of the loop touches only the elements from i * stride up to (i + 1) * stride.
-struct Slice {
-  std::string loop_var;
-  uint32_t stride = 0;
-};
-
 struct Binding {
   uint32_t slot = 0;
   std::string name;
@@ -145,7 +140,8 @@ struct Binding {
   bool embedded = false;       ///< Constant: `data` is part of the code, and no parameter.
   bool zeroed = true;          ///< Shared and Scratch: if not, reading before writing is an error.
   std::string private_to;      ///< Shared and Scratch: each iteration of this loop has its own.
-  std::vector<Slice> slices;
+  /// By loop variable, a size: iteration i touches only that many elements, from i times it.
+  std::map<std::string, uint32_t, std::less<>> slices;
 
   bool is_internal() const {
     return memory_class == MemoryClass::Shared || memory_class == MemoryClass::Scratch;

@@ -123,6 +123,7 @@ class Machine {
   void reset(Memory& memory, uint32_t binding, size_t size) const;
   Memory& memory(Invocation& self, uint32_t binding);
   uint32_t& cell(Invocation& self, uint32_t binding, int64_t index, Touch touch);
+  void check_slices(const Invocation& self, uint32_t binding, uint64_t index, Touch touch);
   void check_own_copies(const Invocation& self, uint32_t binding, uint64_t index, Touch touch);
   void check_race(const Invocation& self, uint32_t at, Memory& touched, uint32_t binding,
                   uint64_t index, Touch touch);

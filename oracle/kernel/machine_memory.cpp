@@ -34,6 +34,7 @@ uint32_t& Machine::cell(Invocation& self, uint32_t binding, int64_t index, Touch
     fail("out-of-range", self, "{} '{}'[{}], but it has {}", verb(touch), name, index,
          counted(touched.cells.size(), "element"));
   }
+  check_slices(self, binding, index, touch);
   check_own_copies(self, binding, index, touch);
   const auto covers = [&](const AsyncCopy& copy) { return copy.to.contains(binding, index); };
   if (!touched.in_flight.empty() && touched.in_flight[index] > 0 &&
@@ -51,6 +52,20 @@ uint32_t& Machine::cell(Invocation& self, uint32_t binding, int64_t index, Touch
   }
   check_race(self, self.at, touched, binding, index, touch);
   return touched.cells[index];
+}
+
+void Machine::check_slices(const Invocation& self, uint32_t binding, uint64_t index, Touch touch) {
+  const Binding& declared = kernel_.bindings[binding];
+  if (declared.slices.empty()) return;
+  for (uint32_t at = instruction(self).loop; at != Code::kNone; at = code_.instructions[at].loop) {
+    const Instruction& loop = code_.instructions[at];
+    const auto slice = declared.slices.find(loop.op->name);
+    const uint64_t counter = self.registers[loop.result];
+    if (slice != declared.slices.end() && index - counter * slice->second >= slice->second) {
+      fail("out-of-range", self, "{} '{}'[{}], which is outside the slice of {} = {}", verb(touch),
+           declared.name, index, loop.op->name, counter);
+    }
+  }
 }
 
 void Machine::check_own_copies(const Invocation& self, uint32_t binding, uint64_t index,

@@ -37,7 +37,7 @@ class Listing {
           name_of(binding.memory_class), name_of(binding.visibility));
     if (binding.is_internal() && binding.zeroed) write(" zeroed");
     if (!binding.private_to.empty()) write(" private_to={}", binding.private_to);
-    for (const Slice& slice : binding.slices) write(" slice({})={}", slice.loop_var, slice.stride);
+    for (const auto& [loop, size] : binding.slices) write(" slice({})={}", loop, size);
     if (binding.embedded) {
       for (const uint32_t bits : binding.data)
         write(" {}", to_text(Literal{binding.element_type, bits}));

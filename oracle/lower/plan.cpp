@@ -10,8 +10,9 @@ constexpr int kFusionDepth = 48;
 /// An expression of this many ops is cheaper to repeat than a large broadcast is to store.
 constexpr int kCheapCost = 64;
 constexpr int64_t kLargeValue = 1 << 15;
-/// An upcast loop that would unroll to more nodes than this stays a loop.
-constexpr size_t kUnrollBudget = 8192;
+/// An upcast loop stays a loop if unrolling would take it, or all of them, past this many nodes.
+constexpr size_t kLargestUnrolled = 4096;
+constexpr size_t kMostUnrolled = 1 << 18;
 /// Up to this many constants are shorter as stores than as a table and a loop.
 constexpr size_t kShortStack = 8;
 constexpr int64_t kVectorLanes = 8;
@@ -60,8 +61,10 @@ size_t Plan::lay_out(LoopId loop) {
   const NodeId range = schedule_.loops[loop].range;
   if (plain_ || loop == kTopLevel || graph_.axis(range) != Axis::Upcast) return size;
   const size_t unrolled = size * graph_.bits(graph_.operand(range));
-  unrolled_[loop] = unrolled <= kUnrollBudget;
-  return unrolled_[loop] ? unrolled : size;
+  if (unrolled > kLargestUnrolled || copied_nodes_ + unrolled > kMostUnrolled) return size;
+  unrolled_[loop] = true;
+  copied_nodes_ += unrolled - size;
+  return unrolled;
 }
 
 bool Plan::by_rows(NodeId reduce) const {

@@ -71,6 +71,7 @@ class Plan {
   std::vector<uint32_t> positions_;
   std::vector<uint32_t> loop_ends_;
   std::vector<bool> unrolled_;
+  size_t copied_nodes_ = 0;
   std::unordered_map<NodeId, std::vector<uint32_t>> writes_;  ///< By storage, their positions.
   std::vector<Profile> profiles_;
   std::vector<Demand> demands_;

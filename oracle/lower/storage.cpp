@@ -103,8 +103,7 @@ void Storage::find_slices() {
   for (const auto& [key, agreed] : agreements) {
     if (!agreed.stride) continue;
     for (const LoopId loop : agreed.loops) {
-      by_node_.at(key.first)->slices.push_back(
-          {variable_of(loop), static_cast<uint32_t>(*agreed.stride)});
+      by_node_.at(key.first)->slices[variable_of(loop)] = *agreed.stride;
     }
   }
 }

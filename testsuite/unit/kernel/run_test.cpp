@@ -149,6 +149,16 @@ TEST(KernelRun, NamesAnAccessOutOfRange) {
             "[out-of-range]");
 }
 
+TEST(KernelRun, HoldsALoopToItsSlices) {
+  for (const uint32_t stride : {2, 1}) {
+    Sketch k;
+    const uint32_t x = k.array("x", Type::U32, 4);
+    k.last_array().slices["d"] = 2;
+    k.loop("d", k.u32(2), [&](Id d) { k.load(x, k.scaled(d, stride, k.u32(0))); });
+    EXPECT_EQ(faults(run_saved(k.finish())).count("out-of-range"), stride == 2 ? 0 : 1);
+  }
+}
+
 TEST(KernelRun, LanesReconvergeAfterABranch) {
   Sketch k({4, 1, 1});
   const uint32_t o = k.array("o", Type::U32, 8);

@@ -155,8 +155,9 @@ void NestPrinter::print_nest(const Op& loop, const Body& body, std::string_view 
   names_.open_scope();
   std::vector<std::string> parameters;
   parameters.reserve(variables.size() + offsets.size());
-  for (const auto& [type, name, slot] : variables)
-    parameters.push_back(type + (slot == kNoSlot ? "" : "restrict ") + name);
+  for (const auto& [type, name, slot] : variables) {
+    parameters.push_back(fmt::format("{}{}{}", type, slot == kNoSlot ? "" : "restrict ", name));
+  }
   std::vector<Expression> literals;
   for (const Id id : offsets) {
     literals.push_back(respell(id, {names_.local("offset")}));

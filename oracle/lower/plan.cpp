@@ -31,14 +31,14 @@ Plan::Plan(const Program& program, bool plain)
       demands_(graph_.size()) {
   lay_out(kTopLevel);
   profiles_ = profile_values(graph_, order_);
-  for (auto user = order_.rbegin(); user != order_.rend(); ++user) {
-    const Op op = graph_.op(*user);
-    if (is_value(op)) demands_[*user].form = choose_form(*user);
+  for (size_t position = order_.size(); position-- > 0;) {
+    const NodeId user = order_[position];
+    const Op op = graph_.op(user);
+    if (is_value(op)) demands_[user].form = choose_form(user);
     if (!is_value(op) && op != Op::Store) continue;
-    const Demand wish = passed_down(*user);
-    for (const NodeId operand : graph_.operands(*user)) {
-      if (is_value(graph_.op(operand)) && graph_.elements(operand) > 1)
-        demand(operand, *user, wish);
+    const Demand wish = passed_down(user);
+    for (const NodeId operand : graph_.operands(user)) {
+      if (is_value(graph_.op(operand)) && graph_.elements(operand) > 1) demand(operand, user, wish);
     }
   }
 }

@@ -37,12 +37,8 @@ std::string bearer_token(const Request& request) {
 }  // namespace
 
 void admit(Call& call, Access access) {
-  const std::string token = access == Access::Anyone ? "" : bearer_token(call.request);
-  std::optional<Account> holder;
-  const bool accounts = call.read([&](Sql& sql) {
-    if (!token.empty()) holder = token_holder(sql, token);
-    return holder || has_accounts(sql);
-  });
+  const std::string token = bearer_token(call.request);
+  const auto [accounts, holder] = call.service.doorkeeper.look_up(token);
   if (!accounts) {
     require_local(call.request);
     call.who = {.login = std::string(kLocalLogin), .instructor = true};

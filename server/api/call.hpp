@@ -8,8 +8,8 @@
 #include "api/gate.hpp"
 #include "api/metrics.hpp"
 #include "base/limits.hpp"
-#include "course/accounts.hpp"
 #include "course/assignments.hpp"
+#include "course/doorkeeper.hpp"
 #include "course/job_table.hpp"
 #include "http/message.hpp"
 #include "queue/queue.hpp"
@@ -29,6 +29,7 @@ struct Service {
   store::Database& database;
   Queue& queue;
   const Settings settings;
+  Doorkeeper doorkeeper{database.path()};
   Metrics metrics;
   Gate programs{std::max(2U, std::thread::hardware_concurrency())};
   // Apart from the programs, so that no amount of checking delays a submission.

@@ -17,8 +17,9 @@ Daemon::Daemon(CommandLine& line) {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-void Daemon::run(const Task& front, const std::vector<Task>& workers) const {
+void Daemon::run(const Json& details, const Task& front, const std::vector<Task>& workers) const {
   set_log_level(log_level_);
+  log(Level::Info, "started", details);
   std::vector<std::jthread> threads(workers.begin(), workers.end());
   {
     const std::jthread requests = front ? std::jthread(front) : std::jthread();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "command_line/command_line.hpp"
+#include "common/json.hpp"
 
 namespace uir::server {
 
@@ -20,9 +21,10 @@ class Daemon {
   /// Declares `--log-level`.
   explicit Daemon(CommandLine& line);
 
-  /// Runs the tasks until a signal comes. All are then asked to stop. `front`, if there is one,
-  /// finishes its requests; after that, whatever is in the sandbox is interrupted.
-  void run(const Task& front, const std::vector<Task>& workers) const;
+  /// Logs its start with those details, and runs the tasks until a signal comes. All are then asked
+  /// to stop. `front`, if there is one, finishes its requests; after that, whatever is in the
+  /// sandbox is interrupted.
+  void run(const Json& details, const Task& front, const std::vector<Task>& workers) const;
 
  private:
   sigset_t signals_{};

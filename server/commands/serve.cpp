@@ -51,11 +51,12 @@ int serve_command(CommandLine& line) {
     log(Level::Warning, "no_jail",
         {{"error", *obstacle}, {"effect", "submissions will be errors"}});
   }
-  log(Level::Info, "started", {{"url", url}, {"database", database.path()}, {"workers", workers}});
   fmt::print("listening on {}\n", url);
   std::fflush(stdout);
   const RequestHandler handler = [&](Request& request) { return dispatch(service, request); };
-  daemon.run([&](auto& stop) { listener.serve(handler, stop); }, tasks);
+  daemon.run(
+      {{"url", url}, {"database", database.path()}, {"workers", workers}},
+      [&](auto& stop) { listener.serve(handler, stop); }, tasks);
   return 0;
 }
 

@@ -3,7 +3,6 @@
 #include "commands/commands.hpp"
 #include "commands/daemon.hpp"
 #include "commands/options.hpp"
-#include "common/log.hpp"
 #include "queue/queue.hpp"
 #include "queue/remote_queue.hpp"
 #include "sandbox/layers.hpp"
@@ -25,8 +24,7 @@ int worker_command(CommandLine& line) {
   }
   const int workers = queue_options.workers(processor_count());
   const auto run_workers = [&](const Daemon::Task& task) {
-    log(Level::Info, "started", {{"workers", workers}});
-    daemon.run({}, std::vector(workers, task));
+    daemon.run({{"workers", workers}}, {}, std::vector(workers, task));
   };
   if (const auto redis = queue_options.redis()) {
     run_workers([&](const std::stop_token& stop) {

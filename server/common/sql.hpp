@@ -15,6 +15,12 @@ namespace uir::server {
 /// A connection inside a transaction. See store::Database.
 using Sql = SQLite::Database;
 
+/// One more connection to a database that store::Database has made.
+inline Sql open_for_reading(const std::string& path) {
+  constexpr int kBusyMilliseconds = 60'000;
+  return {path, SQLite::OPEN_READONLY, kBusyMilliseconds};
+}
+
 /// Bytes to bind as a BLOB. They must outlive the statement.
 struct Blob {
   std::string_view bytes;
@@ -25,6 +31,12 @@ class Rows {
  public:
   template <class... Args>
   Rows(Sql& sql, const std::string& query, const Args&... args) : statement_(sql, query) {
+    restart(args...);
+  }
+
+  template <class... Args>
+  void restart(const Args&... args) {
+    statement_.tryReset();
     [[maybe_unused]] int index = 0;
     (bind(++index, args), ...);
   }
@@ -47,7 +59,7 @@ class Rows {
     } else if constexpr (std::is_integral_v<T>) {
       statement_.bind(index, static_cast<int64_t>(value));
     } else if constexpr (requires { value.has_value(); }) {
-      if (value) bind(index, *value);
+      value ? bind(index, *value) : statement_.bind(index);
     } else {
       statement_.bind(index, value);
     }

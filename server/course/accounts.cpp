@@ -65,9 +65,4 @@ int revoke_tokens(Sql& sql, const std::string& login) {
   return execute(sql, "DELETE FROM tokens WHERE login = ?", login);
 }
 
-std::optional<Account> token_holder(Sql& sql, std::string_view token) {
-  return first_of(
-      select_accounts(sql, "JOIN tokens USING (login) WHERE sha256 = ?", sha256(token)));
-}
-
 }  // namespace uir::server

@@ -45,6 +45,4 @@ std::string issue_token(Sql& sql, const std::string& login);
 /// Gives how many there were.
 int revoke_tokens(Sql& sql, const std::string& login);
 
-std::optional<Account> token_holder(Sql& sql, std::string_view token);
-
 }  // namespace uir::server

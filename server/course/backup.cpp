@@ -14,10 +14,9 @@ using sandbox::Descriptor;
 using sandbox::must;
 
 void copy_snapshot(const fs::path& database, const fs::path& copy) {
-  constexpr int kBusyMilliseconds = 60'000;
-  Sql source(database.string(), SQLite::OPEN_READONLY, kBusyMilliseconds);
+  Sql source = open_for_reading(database);
   execute(source, "VACUUM INTO ?", copy.string());
-  Sql written(copy.string(), SQLite::OPEN_READONLY);
+  Sql written = open_for_reading(copy);
   const auto verdict = select<std::string>(written, "PRAGMA quick_check");
   if (verdict != "ok") throw Undecided("the copy is damaged: {}", verdict);
 }

@@ -29,6 +29,15 @@ void swap_sides(kernel::Op& op, kernel::Body& /*body*/) {
   if (op.kind == Kind::Select) std::swap(op.operands[1], op.operands[2]);
 }
 
+/// The label gives the load a statement of its own, ahead of its mask.
+void read_unclamped(kernel::Op& op, kernel::Body& /*body*/) {
+  if (op.kind == Kind::LoadGlobal) op.label = "element";
+  if (op.kind == Kind::BinOpKind && op.bin_op == kernel::BinOp::Min) {
+    op.kind = Kind::Copy;
+    op.operands.pop_back();
+  }
+}
+
 void keep_six_digits(kernel::Op& op, kernel::Body& body) {
   if (op.kind != Kind::Literal) return;
   kernel::Literal& literal = body.literals[op.operands[0]];
@@ -87,7 +96,7 @@ std::vector<Bug> render_bugs() {
        prints("= INT32_MIN;", "= 0;")},
       {"c-accumulates-in-double", "week04/render/sum_in_order", prints("  float ", "  double ")},
       {"c-pad-mask-is-a-union", "week05/render/pad_two_axes", prints(" && ", " || ")},
-      {"c-pad-clamps-one-side", "week05/render/pad_both_ends", defines("min_i32", "return a;")},
+      {"c-pad-reads-then-masks", "week05/render/pad_both_ends", each_op(read_unclamped)},
       {"c-skips-square-transposes", "week05/render/transpose_in_place",
        means({.op = "permute", .contains = "order=[1 0]"}, "@ = reshape $0 shape=$s")},
 

@@ -1,0 +1,2 @@
+uir_tests(conformance uir_suite uir_faulty)
+add_dependencies(test_conformance uir-oracle uir-faulty)

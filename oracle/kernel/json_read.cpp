@@ -227,11 +227,11 @@ class KernelReader {
 
  private:
   template <class Read>
-  void attempt(Read read_part) {
+  void attempt(Read read_part, std::string_view subject = "") {
     try {
       read_part();
     } catch (const Malformed& error) {
-      result_.problems.push_back({"malformed", place_, error.what()});
+      result_.problems.push_back({"malformed", place_, fmt::format("{}{}", subject, error.what())});
     }
   }
 
@@ -239,8 +239,9 @@ class KernelReader {
     Kernel& kernel = result_.kernel;
     part.object({"id", "bindings", "dispatch", "functions", "body"});
     kernel.id = part["id"].as<std::string>();
-    for (const Part& binding : part["bindings"].object({"slots"})["slots"].items()) {
-      attempt([&] { kernel.bindings.push_back(read_binding(binding)); });
+    for (size_t k = 0; const Part& binding : part["bindings"].object({"slots"})["slots"].items()) {
+      attempt([&] { kernel.bindings.push_back(read_binding(binding)); },
+              fmt::format("in bindings.slots[{}], ", k++));
     }
     const Part size = part["dispatch"].object({"workgroup_size"})["workgroup_size"];
     const std::vector<Part> sizes = size.items();

@@ -11,7 +11,7 @@ constexpr int kFusionDepth = 48;
 constexpr int kCheapCost = 64;
 constexpr int64_t kLargeValue = 1 << 15;
 /// An upcast loop stays a loop if unrolling would take it, or all of them, past this many nodes.
-constexpr size_t kLargestUnrolled = 4096;
+constexpr size_t kLargestUnrolled = 2048;
 constexpr size_t kMostUnrolled = 1 << 18;
 /// Up to this many constants are shorter as stores than as a table and a loop.
 constexpr size_t kShortStack = 8;

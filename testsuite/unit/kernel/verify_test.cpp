@@ -149,6 +149,8 @@ TEST(KernelJson, NamesWhatIsMalformed) {
   EXPECT_THAT(complaint("\"target\":\"F32\"", ""), HasSubstr("'Cast' lacks the key 'target'"));
   EXPECT_THAT(complaint("\"F32\",", "\"F64\","),
               HasSubstr("must be one of Void, Bool, I8, I32, U32, F32"));
+  EXPECT_THAT(complaint("\"out\"", "7"),
+              HasSubstr("in bindings.slots[0], 'name' must be a string"));
   EXPECT_THAT(complaint("[3,1,1]", "[3,1,1"), HasSubstr("not JSON: parse error at line 3"));
   EXPECT_THAT(complaint("\"result\":40", "\"result\":4000000000"), HasSubstr("result-id-range"));
 }

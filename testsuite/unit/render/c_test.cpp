@@ -255,7 +255,7 @@ TEST(RenderReference, IsFrozen) {
     expect_c_agrees(program);
     ++count;
   }
-  EXPECT_EQ(count, 5);
+  EXPECT_EQ(count, 6);
 }
 
 }  // namespace

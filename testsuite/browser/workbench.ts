@@ -126,6 +126,17 @@ export function workbenchTests(): void {
       await shows(editor(page, "Your C"), "oops");
     }));
 
+  it("draws the part of a large graph that is around the cursor", () =>
+    inWorkbench(async (page) => {
+      const chain = Array.from({ length: 300 }, (_, n) => `%v${n + 1} = add %v${n} 1`);
+      await openTab(page, "Graph");
+      await paste(page, "Program", ["%v0 = add 1 2", ...chain].join("\n"));
+      await shows(current(page), "%v300");
+      assert.equal(await page.locator(".node").count(), 120);
+      await editor(page, "Program").press("ControlOrMeta+Home");
+      await shows(current(page), "%v0 = add 1 2");
+    }));
+
   it("opens a UTF-16 program together with its data file", () =>
     inWorkbench(async (page) => {
       const sha256 = "9f64a747e1b97f131fabb6b447296c9b6f0201e79fb3c5356e6c77e89b6a806a";
@@ -150,6 +161,8 @@ export function workbenchTests(): void {
       await tabTo(page, page.getByRole("group", { name: "Loop nest" }));
       await page.keyboard.press("ArrowDown");
       await shows(cursorLine(page), "%in = buffer");
+      await page.keyboard.press("ArrowDown");
+      await shows(cursorLine(page), "%out = buffer");
 
       await tabTo(page, page.getByRole("tab", { name: "Loop nest" }));
       await page.keyboard.press("ArrowRight");

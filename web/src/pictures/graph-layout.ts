@@ -9,7 +9,8 @@ import {
 import type { Node } from "../api/explanation";
 
 /** The layout's time grows faster than the graph, and a reader's patience more slowly. */
-export const MOST_NODES = 120;
+const MOST_NODES = 120;
+const MOST_WIRES = 180;
 
 const CHARACTER_WIDTH = 6.7;
 const MOST_CHARACTERS = 26;
@@ -30,6 +31,12 @@ export interface Wire {
   path: string;
 }
 
+export function canBeArranged(nodes: Node[]): boolean {
+  const ids = new Set(nodes.map(({ id }) => id));
+  const wires = nodes.flatMap(({ operands }) => operands.filter((operand) => ids.has(operand)));
+  return nodes.length <= MOST_NODES && wires.length <= MOST_WIRES;
+}
+
 /** The nodes nearest to `centre`, through operands and users alike, in their own order. */
 export function neighbourhood(nodes: Node[], centre: Node): Node[] {
   const neighbours = new Map(nodes.map(({ id, operands }) => [id, [...operands]]));
@@ -37,9 +44,13 @@ export function neighbourhood(nodes: Node[], centre: Node): Node[] {
     for (const operand of operands) neighbours.get(operand)?.push(id);
   }
   const near = new Set([centre.id]);
+  let wires = 0;
   for (const id of near) {
     for (const other of neighbours.get(id)!) {
-      if (near.size < MOST_NODES && neighbours.has(other)) near.add(other);
+      if (near.has(other) || !neighbours.has(other)) continue;
+      wires += new Set(neighbours.get(other)!.filter((end) => near.has(end))).size;
+      if (near.size === MOST_NODES || wires > MOST_WIRES) break;
+      near.add(other);
     }
   }
   return nodes.filter(({ id }) => near.has(id));

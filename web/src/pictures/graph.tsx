@@ -1,13 +1,13 @@
 import { useMemo, useRef } from "preact/hooks";
 import type { Node } from "../api/explanation";
 import { plural } from "../ui/format";
-import { arrange, MOST_NODES, neighbourhood, NODE_HEIGHT } from "./graph-layout";
+import { arrange, canBeArranged, neighbourhood, NODE_HEIGHT } from "./graph-layout";
 import { isDrawn, linked, type PictureProps, useLinkedPicture } from "./source-link";
 
 /** All the nodes or, of many, those around the cursor. The choice holds while it has the cursor. */
 function useVisible(nodes: Node[], line: number): Node[] {
   const last = useRef<{ of: Node[]; part: Node[] }>();
-  if (nodes.length <= MOST_NODES) return nodes;
+  if (useMemo(() => canBeArranged(nodes), [nodes])) return nodes;
   const centre = nodes.find((node) => node.line >= line) ?? nodes.at(-1)!;
   if (last.current?.of !== nodes || !last.current.part.some((node) => node.line === centre.line)) {
     last.current = { of: nodes, part: neighbourhood(nodes, centre) };

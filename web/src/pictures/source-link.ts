@@ -25,9 +25,19 @@ export function linked(node: Node, link: SourceLink) {
     role: "button" as const,
     // Lower case, as SVG wants it.
     tabindex: -1,
+    "data-line": node.line,
     "aria-current": node.line === link.line,
     onFocus: () => link.onLine(node.line),
   };
+}
+
+/** The linked elements, and which of them is on the line or is the next one after it. */
+function itemsIn(picture: HTMLElement, line: number) {
+  const items = [...picture.querySelectorAll<HTMLElement>("[data-line]")];
+  const distances = items.map(({ dataset }) =>
+    Number(dataset.line) < line ? Infinity : Number(dataset.line),
+  );
+  return { items, nearest: distances.indexOf(Math.min(...distances)) };
 }
 
 /**
@@ -40,7 +50,8 @@ export function useLinkedPicture(
 ) {
   useEffect(() => {
     const box = picture.current!;
-    const target = box.querySelector('[aria-current="true"]')?.getBoundingClientRect();
+    const { items, nearest } = itemsIn(box, link.line);
+    const target = items[nearest]?.getBoundingClientRect();
     if (!target || box.contains(document.activeElement)) return;
     // Not scrollIntoView, which on a phone would carry the editor off the screen.
     const { top, bottom, left, right } = box.getBoundingClientRect();
@@ -54,11 +65,9 @@ export function useLinkedPicture(
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    const items = [...picture.current!.querySelectorAll<HTMLElement>('[role="button"]')];
+    const { items, nearest } = itemsIn(picture.current!, link.line);
     const focused = items.indexOf(event.target as HTMLElement);
-    const from =
-      focused >= 0 ? focused : items.findIndex((item) => item.matches('[aria-current="true"]'));
-    items[from + step]?.focus();
+    items[focused < 0 ? nearest : focused + step]?.focus();
   };
   return { ref: picture, role: "group" as const, tabIndex: 0, onKeyDown };
 }

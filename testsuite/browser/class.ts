@@ -127,7 +127,7 @@ export function classTests(): void {
       `${server.url}/#/assignments/week1`,
       async (page) => {
         await signIn(page, tokens.ada);
-        await shows(page.getByRole("row"), /#1.*fail.*counts.*75/);
+        await shows(page.getByRole("row"), /#1.*fail.*75.*counts/);
         await assertFitsItsWindow(page);
         await dropArchive(page, archive());
         await shows(page.getByRole("alert"), "attempt");

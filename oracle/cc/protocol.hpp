@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "cc/finding.hpp"
@@ -24,7 +25,9 @@ inline constexpr std::array<std::string_view, 8> kCommonHeaders{
 struct Setup {
   Flags flags = Flags::Course;
   uint8_t headers = 0;  ///< A bit for each of kCommonHeaders that the file starts with.
-  auto operator<=>(const Setup&) const = default;
+  bool operator<(const Setup& other) const {
+    return std::tie(flags, headers) < std::tie(other.flags, other.headers);
+  }
 };
 
 /// What a helper must know before it forks, as the kind of a sandbox::Order.

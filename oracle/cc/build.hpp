@@ -60,8 +60,7 @@ class Build {
 
   /// Calls the kernel on these contents, in slot order, in a fresh process. Needs built(). Pass the
   /// test's own data first: later runs leave out the instrumented build if that was much work, or
-  /// once
-  /// the kernel's accesses have proved the same on several sets.
+  /// once the kernel's accesses have proved the same on several sets.
   Run run(std::span<const Buffer> buffers);
 
  private:

@@ -54,16 +54,14 @@ class Helper {
       try {
         layer();
       } catch (const Undecided& error) {
-        if (job.require_sandbox)
-          throw Undecided("submitted C must be confined, but we {}; see `uir-oracle doctor`",
-                          error.what());
+        if (!job.require_sandbox) return;
+        throw Undecided("submitted C must be confined, but we {}; see `uir-oracle doctor`",
+                        error.what());
       }
     };
-    if (!wrapped_)
-      apply([&] {
-        sandbox::restrict_files(job.runs ? std::vector<std::string>()
-                                         : toolchain_.header_folders(job.setup.flags));
-      });
+    const auto readable =
+        job.runs ? std::vector<std::string>() : toolchain_.header_folders(job.setup.flags);
+    if (!wrapped_) apply([&] { sandbox::restrict_files(readable); });
     apply([] { sandbox::give_up_root(); });
     apply([&] { (job.runs ? running_ : compiling_).install(); });
   }

@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "sandbox/temp_folder.hpp"
 #include "support/workspace.hpp"
@@ -109,15 +110,21 @@ TEST(Process, AnInterruptEndsEverything) {
   EXPECT_FALSE(is_alive(workspace.read("pid")));
 }
 
-/// The victim of the next test, which starts this program again so that it has its own helpers.
-TEST(Process, DISABLED_WaitsToBeKilled) { run_script(kStartDaemon); }
-
-TEST(Process, TheCallersDeathEndsEverything) {
-  const test::Workspace workspace;
-  workspace.shell(fs::read_symlink("/proc/self/exe").string() +
-                  " --gtest_also_run_disabled_tests --gtest_filter='*WaitsToBeKilled' &"
-                  "until [ -e pid ]; do sleep 0.01; done; kill -KILL $!");
-  EXPECT_TRUE(eventually([&] { return !is_alive(workspace.read("pid")); }));
+TEST(ProcessDeathTest, TheCallersDeathEndsEverything) {
+  // The caller is a second start of this program, which has helpers of its own.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  std::optional<test::Workspace> workspace;
+  if (getenv("UIR_TEST_FOLDER") == nullptr)
+    setenv("UIR_TEST_FOLDER", workspace.emplace().path().c_str(), 1);
+  const fs::path folder = getenv("UIR_TEST_FOLDER");
+  const auto die_during_a_job = [&] {
+    std::thread([&] { run_script(kStartDaemon, {}, folder); }).detach();
+    eventually([&] { return fs::exists(folder / "pid"); });
+    raise(SIGKILL);
+  };
+  EXPECT_EXIT(die_during_a_job(), testing::KilledBySignal(SIGKILL), "");
+  unsetenv("UIR_TEST_FOLDER");
+  EXPECT_TRUE(eventually([&] { return !is_alive(workspace->read("pid")); }));
 }
 
 TEST(Process, ServesManyThreads) {

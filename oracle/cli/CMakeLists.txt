@@ -1,5 +1,6 @@
 uir_program(uir-oracle
   uir_command_line
+  uir_fuzz
   uir_host
   uir_simplify
   uir_convert

@@ -21,6 +21,8 @@ int compile(CommandLine& line);
 // Compilers
 int grade(CommandLine& line);
 int lint(CommandLine& line);
+int fuzz_command(CommandLine& line);
+int reduce_command(CommandLine& line);
 
 // Neighbouring systems
 int shape_command(CommandLine& line);

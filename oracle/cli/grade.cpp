@@ -1,13 +1,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/commands.hpp"
 #include "cli/judging_options.hpp"
 #include "cli/program_options.hpp"
 #include "download/download.hpp"
-#include "sandbox/process.hpp"
 #include "store/results.hpp"
 #include "suite/formats.hpp"
 #include "suite/saving.hpp"
@@ -15,14 +13,6 @@
 
 namespace uir::cli {
 namespace {
-
-/// The first Ctrl-C unwinds, so that temporary folders go. A second one kills.
-void unwind_on_interrupt() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { sandbox::set_interrupted(true); };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 void record_grading(Recorder& recorder, Grading grading) {
   recorder.record([&](store::Database& database) {

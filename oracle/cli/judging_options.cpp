@@ -2,17 +2,22 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 #include "cli/program_options.hpp"
 #include "report/text.hpp"
+#include "sandbox/process.hpp"
 #include "store/results.hpp"
 
 namespace uir::cli {
 
-PolicyOptions::PolicyOptions(CommandLine& line) {
+PolicyOptions::PolicyOptions(CommandLine& line, Seed seed) {
   line.choice("--rules", rules_, {"strict", "course"},
               "`course` gives the course's verdicts; `strict` (default) adds its honour rules");
-  line.option("--seed", policy_.seed,
-              "Seed for the other data that kernels must get right (default 1)");
+  if (seed == Seed::Option) {
+    line.option("--seed", policy_.seed,
+                "Seed for the other data that kernels must get right (default 1)");
+  }
   line.option("--time", policy_.seconds,
               "Seconds of CPU time for each step (default 10, or `# time:`)");
 }
@@ -57,6 +62,13 @@ void print_report(const Report& report, const std::string& file) {
   }
   if (!report.error.empty()) fmt::print(stderr, "error: {}\n", report.error);
   fmt::print("{}", report_text(report, file, use_colour(STDOUT_FILENO)));
+}
+
+void unwind_on_interrupt() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { sandbox::set_interrupted(true); };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
 }  // namespace uir::cli

@@ -17,7 +17,10 @@ namespace uir::cli {
 /// `--rules`, `--seed` and `--time`.
 class PolicyOptions {
  public:
-  explicit PolicyOptions(CommandLine& line);
+  /// `Fixed` is for a command that has a `--seed` of its own.
+  enum class Seed : uint8_t { Option, Fixed };
+
+  explicit PolicyOptions(CommandLine& line, Seed seed = Seed::Option);
   PolicyOptions(const PolicyOptions&) = delete;
   PolicyOptions& operator=(const PolicyOptions&) = delete;
 
@@ -48,5 +51,8 @@ class Recorder {
 
 /// The rows on standard output, and the diagnostics or the error on standard error.
 void print_report(const Report& report, const std::string& file);
+
+/// The first Ctrl-C unwinds, so that temporary folders go. A second one kills.
+void unwind_on_interrupt();
 
 }  // namespace uir::cli

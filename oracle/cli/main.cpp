@@ -23,6 +23,8 @@ int main(int argc, char** argv) {
       // Compilers
       {"grade", "Grade a compiler on a suite of tests", grade},
       {"lint", "Hold each test's header against the oracle", lint},
+      {"fuzz", "Find programs that a compiler gets wrong", fuzz_command},
+      {"reduce", "Shrink a program that a compiler gets wrong", reduce_command},
 
       // Neighbouring systems
       {"shape", "Encode, decode, evaluate or check shape expressions", shape_command},

@@ -29,7 +29,10 @@ struct Reduced {
 
 /// Shrinks a test while the compiler fails it in the same way. It calls the compiler from this
 /// thread alone. sandbox::Interrupted is thrown only before the failure is confirmed; after that it
-/// ends the search, as the time does.
+/// ends the search, as the time does. A test without a header is tried with each subcommand.
 Reduced reduce(const Test& test, const Compiler& compiler, const ReduceOptions& options = {});
+
+/// Malformed ones too.
+size_t count_statements(const Test& test);
 
 }  // namespace uir::fuzz

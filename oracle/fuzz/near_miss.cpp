@@ -1,0 +1,196 @@
+#include "fuzz/near_miss.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace uir::fuzz {
+namespace {
+
+constexpr int kSlipsTried = 24;
+
+/// Each method makes one change at a statement. Many leave the program valid, or change nothing.
+class Slip {
+ public:
+  Slip(Listing listing, const Test& like, Dice& dice)
+      : listing_(std::move(listing)), like_(like), dice_(dice), at_(any_position()) {}
+
+  Listing make() && {
+    const auto slip =
+        dice_.one_of({&Slip::misspell, &Slip::miscount, &Slip::retype, &Slip::nudge, &Slip::nudge,
+                      &Slip::nudge, &Slip::rewire, &Slip::rewire, &Slip::rewire, &Slip::bypass,
+                      &Slip::disguise, &Slip::disguise, &Slip::repeat, &Slip::repeat});
+    (this->*slip)();
+    return std::move(listing_);
+  }
+
+ private:
+  Statement& here() { return listing_.statements[at_]; }
+
+  /// Each op is as likely as any other, however often it occurs.
+  size_t any_position() {
+    std::map<std::string_view, std::vector<size_t>> by_op;
+    for (size_t at = 0; at < listing_.statements.size(); ++at) {
+      by_op[listing_.statements[at].op].push_back(at);
+    }
+    return dice_.among(dice_.among(by_op).second);
+  }
+
+  template <class Wanted>
+  Term* any_atom(Wanted wanted) {
+    std::vector<Term*> atoms;
+    for_each_atom(here(), [&](Term& term) {
+      if (wanted(term)) atoms.push_back(&term);
+    });
+    return atoms.empty() ? nullptr : dice_.among(atoms);
+  }
+  Term* any_name() {
+    return any_atom([](const Term& term) { return term.kind == Term::Kind::Name; });
+  }
+  Term* any_number() {
+    return any_atom([](const Term& term) { return integer_in(term).has_value(); });
+  }
+
+  void misspell() {
+    Term* name = any_name();
+    Term* number = any_number();
+    switch (dice_.below(5)) {
+      case 0: here().op += dice_.one_of({"s", "_", "2"}); break;
+      case 1:
+        listing_.statements.insert(listing_.statements.begin() + at_, Statement(here()));
+        break;
+      case 2:
+        if (name != nullptr) name->text = dice_.percent(50) ? here().name : name->text + "_";
+        break;
+      default:
+        if (number == nullptr) break;
+        number->text =
+            dice_.one_of({"+1", "1_000", "0x1F", "0X1", "-nan", "Infinity", "True", "1e", "1,",
+                          "2147483648", "2147483648", "-2147483649", "4294967296"});
+    }
+  }
+
+  void miscount() {
+    std::vector<Term>& operands = here().operands;
+    std::vector<Attribute>& attributes = here().attributes;
+    switch (dice_.below(5)) {
+      case 0: operands.resize(operands.size() - 1); break;
+      case 1: operands.push_back(Term(operands.back())); break;
+      case 2:
+        attributes.push_back(word_attribute(dice_.one_of({"dtype", "slot", "size"}), "i32"));
+        break;
+      case 3:
+        if (!attributes.empty()) attributes.push_back(Attribute(dice_.among(attributes)));
+        break;
+      default:
+        if (!attributes.empty())
+          attributes.erase(attributes.begin() + dice_.below(attributes.size()));
+    }
+  }
+
+  void retype() {
+    if (here().op == "range" && like_.week >= 7) {
+      const char* axis = dice_.one_of({"loop", "upcast", "thread", "thread", "global", "local"});
+      here().set_attribute("axis", Term::word(axis));
+    } else if (here().attribute("op") != nullptr) {
+      here().set_attribute("op", Term::word(dice_.one_of({"mul", "xor"})));
+    } else if (here().attribute("dtype") != nullptr) {
+      here().set_attribute("dtype", Term::word(dice_.one_of({"i32", "f32", "bool", "i64"})));
+    } else if (here().operands.size() == 2 && dice_.percent(60)) {
+      here().op = dice_.one_of({"add", "max", "cmplt", "xor", "div", "mod", "shl"});
+    } else if (Term* number = any_number()) {
+      number->text = dice_.percent(70) ? number->text + ".0" : "true";
+    }
+  }
+
+  void nudge() {
+    Term* number = any_number();
+    if (number == nullptr) return;
+    const int64_t value = *integer_in(*number);
+    *number =
+        number_term(dice_.one_of<int64_t>({value + 1, value + 1, value - 1, value - 1, 0, 33}));
+  }
+
+  /// Most often to the result of the same op, which is likely to be of the right kind.
+  void rewire() {
+    Term* name = any_name();
+    if (name == nullptr) return;
+    const auto old = std::ranges::find(listing_.statements, name->text, &Statement::name);
+    const bool alike = dice_.percent(50);
+    std::vector<std::string> names;
+    for (const Statement& earlier : std::span(listing_.statements).first(at_)) {
+      if (!alike || earlier.op == old->op) names.push_back(earlier.name);
+    }
+    name->text = dice_.among(names);
+  }
+
+  void bypass() {
+    if (here().operands[0].kind != Term::Kind::Name) return;
+    const Statement gone = here();
+    substitute(listing_, gone.name, gone.operands[0]);
+  }
+
+  /// The value stays, and only what the prover or the rule on open ranges sees is changed.
+  void disguise() {
+    Term& operand = here().operands[std::min<size_t>(1, here().operands.size() - 1)];
+    Addition addition(listing_, like_.dialect);
+    if (like_.week >= 4 && dice_.percent(25)) {
+      operand = addition.add("stage", {operand});
+    } else if (dice_.percent(25)) {
+      operand = addition.add("cast", {operand}, {dtype_attribute(DType::I32)});
+    } else {
+      operand = addition.add(dice_.one_of({"xor", "shl", "add"}), {operand, number_term(0)});
+    }
+    addition.insert(listing_, at_);
+  }
+
+  /// A second statement like this one: another store, `end`, `after`, buffer or assert.
+  void repeat() {
+    Statement twin = here();
+    twin.name += "_again";
+    listing_.statements.insert(listing_.statements.begin() + ++at_, twin);
+    if (twin.op == "end") {
+      here().operands.insert(here().operands.begin(), twin.operands.front());
+    } else if (twin.op != "buffer" && twin.op != "assert") {
+      dice_.percent(70) ? rewire() : nudge();
+    }
+    if (twin.op != "store" || dice_.percent(50)) return;
+    // Under an `after` of its own, the store breaks no rule but that of one store for each version.
+    const auto after = std::ranges::find_if(listing_.statements, [&](const Statement& other) {
+      return other.op == "after" && other.operands[1].text + "_again" == twin.name;
+    });
+    if (after == listing_.statements.end()) return;
+    const Statement second{
+        after->name + "_again", "after", {after->operands[0], Term::name(twin.name)}};
+    listing_.statements.insert(after + 1, second);
+  }
+
+  Listing listing_;
+  const Test& like_;
+  Dice& dice_;
+  size_t at_;
+};
+
+}  // namespace
+
+std::optional<Listing> near_miss(const Listing& valid, const Test& like, TestKind kind,
+                                 Dice& dice) {
+  // A slip can ask for any amount of work.
+  const JudgeOptions options{.policy = {.threads = 1},
+                             .limits = {.elements = 1 << 16, .memory = 1 << 24, .steps = 1 << 20}};
+  std::map<std::string, Listing> by_rule;
+  Test test = like;
+  for (int tried = 0; tried < kSlipsTried; ++tried) {
+    Listing slipped = Slip(valid, like, dice).make();
+    test.text = print(slipped);
+    try {
+      const Standing standing = standing_of(test, kind, options);
+      if (standing.errors == 1) by_rule.try_emplace(standing.rule, std::move(slipped));
+    } catch (const LimitExceeded&) {
+      continue;
+    }
+  }
+  if (by_rule.empty()) return std::nullopt;
+  return std::move(dice.among(by_rule).second);
+}
+
+}  // namespace uir::fuzz

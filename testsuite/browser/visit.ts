@@ -32,7 +32,7 @@ export async function visit(
 ): Promise<void> {
   browser ??= await launch();
   const page = await browser.newPage({ locale: "en-US", timezoneId: "Europe/Berlin", ...options });
-  page.setDefaultTimeout(Number(process.env.UIR_PATIENCE ?? 180) * 1000);
+  page.setDefaultTimeout(180_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("dialog", (dialog) => {

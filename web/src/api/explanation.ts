@@ -14,7 +14,6 @@ export interface Node {
   kind: "value" | "constant" | "memory" | "effect" | "assert";
   line: number;
   operands: number[];
-  loop: number | null;
   interval?: [number, number];
   reason?: string;
 }

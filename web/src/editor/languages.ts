@@ -49,10 +49,9 @@ const colours = syntaxHighlighting(
   ]),
 );
 
-export type Language = "uir" | "c" | "plain";
+export type Language = "uir" | "c";
 
 export const languages: Record<Language, Extension> = {
   uir: [uir, colours],
   c: [StreamLanguage.define(c), colours],
-  plain: [],
 };

@@ -6,7 +6,7 @@ target_precompile_headers(uir_server REUSE_FROM uir_headers)
 # A folder at a time compiles in a third of the time, as every file instantiates the same JSON.
 set_target_properties(uir_server PROPERTIES UNITY_BUILD ON)
 target_link_libraries(uir_server PUBLIC uir_suite uir_store
-                                 PRIVATE uir_explain uir_shape_request uir_page)
+                                 PRIVATE uir_explain uir_fuzz uir_shape_request uir_page)
 
 foreach(library archive cctz csv hiredis nettle)
   find_library(${library}_LIBRARY ${library} REQUIRED)

@@ -186,6 +186,7 @@ TestChoice read_test_choice(Section& top) {
   for (const std::string& url : data.keys()) tests.data[url] = *data.path(url);
   Section generated = top.section("generated");
   generated.number("count", tests.generated, 0, 10'000);
+  generated.number("week", tests.generated_week, 1);
   tests.seed = generated.text_or_integer("seed");
   generated.refuse_other_keys();
   return tests;

@@ -24,6 +24,7 @@ struct TestChoice {
   std::map<std::string, std::filesystem::path> data;    ///< Local copies, by https URL.
 
   int generated = 0;  ///< How many hidden tests to generate.
+  std::optional<int> generated_week;
   std::optional<std::string> seed;
 };
 

@@ -7,6 +7,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "common/secret.hpp"
+#include "fuzz/generate.hpp"
 #include "suite/compiler.hpp"
 #include "suite/folder.hpp"
 #include "suite/lint.hpp"
@@ -56,6 +58,19 @@ void add_hidden_suite(const TestChoice& choice, std::vector<Candidate>& candidat
   }
 }
 
+/// Unless told, they ask for what has been taught by the latest week that the other tests have.
+void add_generated(const TestChoice& choice, std::vector<Candidate>& candidates) {
+  std::optional<int> week = choice.generated_week;
+  if (!week) {
+    for (const Candidate& candidate : candidates) week = std::max(week, candidate.test.week);
+  }
+  if (!week) throw Undecided("`[generated]` needs a `week`, as no test lies in a week's folder");
+  for (Test& test : fuzz::fresh_tests({*week, choice.dialect}, choice.generated,
+                                      choice.seed ? *choice.seed : random_secret())) {
+    candidates.push_back({std::move(test), true});
+  }
+}
+
 std::vector<Candidate> gather(const TestChoice& choice) {
   const std::filesystem::path suite = choice.suite ? *choice.suite : installed_suite();
   const auto weeks = choice.weeks ? std::optional(parse_weeks(*choice.weeks)) : std::nullopt;
@@ -66,6 +81,7 @@ std::vector<Candidate> gather(const TestChoice& choice) {
   }
   if (candidates.empty()) throw Undecided("no test in {} is chosen", suite.string());
   if (choice.hidden_suite) add_hidden_suite(choice, candidates);
+  if (choice.generated > 0) add_generated(choice, candidates);
   return candidates;
 }
 

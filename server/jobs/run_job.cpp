@@ -1,7 +1,9 @@
 #include "jobs/run_job.hpp"
 
 #include "base/folders.hpp"
+#include "base/text.hpp"
 #include "base/version.hpp"
+#include "fuzz/reduce.hpp"
 #include "jobs/machine_lock.hpp"
 #include "suite/cache.hpp"
 #include "suite/grading.hpp"
@@ -13,6 +15,7 @@ namespace {
 /// remaining tests get a share of their time, which is still ample for one that does not hang.
 constexpr int kTimeoutsInFull = 20;
 constexpr double kShareOfTime = 0.1;
+constexpr double kReductionSeconds = 60;
 
 bool timed_out(const sandbox::Outcome& outcome) {
   using sandbox::Ending;
@@ -56,6 +59,24 @@ void grade_submission(const FrozenSuite& suite, const SubmittedCompiler& submitt
   }
 }
 
+void reduce_test(const Test& test, const SubmittedCompiler& submitted, const JudgeOptions& options,
+                 JobResult& result) {
+  if (test.header().speed) {
+    // It would need the machine to itself for the whole search.
+    result.message = "a timed test is not reduced here; use `uir-oracle reduce`";
+    return;
+  }
+  const MachineLock lock(MachineLock::Use::Job);
+  const Compiler compiler = [&](const Invocation& call) { return submitted.call(call); };
+  const fuzz::Reduced reduced =
+      fuzz::reduce(test, compiler, {.judging = options, .seconds = kReductionSeconds});
+  if (reduced.interrupted) throw sandbox::Interrupted();
+  if (reduced.status == fuzz::Reduced::Status::Undecided) throw Undecided("{}", reduced.message);
+  if (reduced.status == fuzz::Reduced::Status::Fails)
+    result.reduced = decode_text(reduced.test.text);
+  result.message = reduced.message;
+}
+
 }  // namespace
 
 JobResult run_job(const Job& job, const BlobSource& blobs, const Host& host,
@@ -72,6 +93,8 @@ JobResult run_job(const Job& job, const BlobSource& blobs, const Host& host,
   if (!result.built) {
     result.message = "the build failed, so no test ran";
     result.outcomes.assign(suite->tests.size(), kFailed);
+  } else if (job.reduce != 0) {
+    reduce_test(suite->tests.at(job.reduce - 1), submitted, options, result);
   } else {
     grade_submission(*suite, submitted, options, done, result);
   }

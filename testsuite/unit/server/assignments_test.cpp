@@ -105,6 +105,17 @@ TEST_F(Assignments, AHiddenSuiteStaysHiddenInsideThePublicFolder) {
   EXPECT_THAT(admin("assignment open a.toml"), HasSubstr("2 tests, 1 of them hidden"));
 }
 
+TEST_F(Assignments, GeneratedTestsAreHiddenAndFollowTheirSeed) {
+  work.write("tests/week1/public.uir", "# expect: pass\n");
+  const auto suite_of = [&](const std::string& name, const std::string& seed) {
+    work.write("a.toml", "name = '" + name + "'\nsuite = 'tests'\n[generated]\ncount = 5\n" + seed);
+    EXPECT_THAT(admin("assignment open a.toml"), HasSubstr("6 tests, 5 of them hidden"));
+    return query("SELECT suite FROM assignments WHERE name = '" + name + "'");
+  };
+  EXPECT_EQ(suite_of("a", "seed = 'secret'"), suite_of("b", "seed = 'secret'"));
+  EXPECT_NE(suite_of("c", ""), suite_of("d", ""));
+}
+
 TEST_F(Assignments, ItsCommandGradesThePublicTestsAsTheServerDoes) {
   serve();
   const Client ada = account("ada");

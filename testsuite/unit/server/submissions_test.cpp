@@ -108,6 +108,22 @@ grep -q 'sum 3' "$2" && for k in $(seq 20); do sleep 99 & done
   EXPECT_EQ(result["score"], 50);
 }
 
+TEST_F(Submissions, AFailingTestIsReducedOnRequest) {
+  work.write("tests/long.uir",
+             "# expect: pass\n%a = add 1 2\n%b = max %a 9\n%c = mul %b 2\n%d = add %c %a\n"
+             "%e = add %d %d\n%ok = assert %e 42\n");
+  open();
+  serve();
+  anyone().graded(compiler("grep -q mul \"$2\" && exit 7\n" + kRightCompiler));
+  EXPECT_EQ(anyone().post("submissions/1/reductions", {{"test", 1}}).status, 400);
+  const Reply asked = anyone().post("submissions/1/reductions", {{"test", 3}});
+  const Json reduction = anyone().await(asked.headers.at("Location"));
+  EXPECT_THAT(reduction["program"].get<std::string>(), HasSubstr("mul"));
+  EXPECT_THAT(reduction["program"].get<std::string>(), Not(HasSubstr("max")));
+  EXPECT_EQ(anyone().post("submissions/1/reductions", {{"test", 3}}).json(), reduction);
+  EXPECT_EQ(anyone().get("assignments/hw")["attempts_used"], 1);
+}
+
 TEST_F(Submissions, AConstantAnswerEarnsNothing) {
   open();
   EXPECT_EQ(tried(compiler("exit 0"))["score"], 0);

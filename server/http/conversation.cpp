@@ -19,10 +19,18 @@ constexpr std::chrono::seconds kTransferTime{600};
 /// What may arrive without any content coming of it: the library buffers a chunk's size line whole.
 constexpr size_t kMaxFraming = 256 << 10;
 constexpr size_t kMaxBodiesInMemory = 1 << 30;
+/// Never refused for want of memory, so that large transfers cannot shut everybody out.
+constexpr size_t kSmallBody = 1 << 20;
 
 std::atomic<size_t> bodies_in_memory = 0;
 
-/// One request's bytes, as the library sees them. It is not told of the socket.
+Refusal crowding() {
+  return Refusal(Http::Unavailable, "too many large transfers are in progress");
+}
+
+/// One request's bytes, as the library sees them. It is not told of the socket. Which of these
+/// functions are virtual differs between releases, so none says `override`.
+// NOLINTBEGIN(modernize-use-override)
 class Wire : public httplib::Stream {
  public:
   Wire(Connection& connection, std::string head)
@@ -32,7 +40,7 @@ class Wire : public httplib::Stream {
   size_t allowance = 0;
   std::string output;
 
-  ssize_t read(char* bytes, size_t size) override {
+  ssize_t read(char* bytes, size_t size) {
     if (head_read_ < head_.size()) {
       const size_t count = head_.copy(bytes, size, head_read_);
       head_read_ += count;
@@ -48,29 +56,21 @@ class Wire : public httplib::Stream {
     return static_cast<ssize_t>(count);
   }
 
-  ssize_t write(const char* bytes, size_t size) override {
+  ssize_t write(const char* bytes, size_t size) {
     output.append(bytes, size);
     return static_cast<ssize_t>(size);
   }
 
   bool flush() { return connection_.send(std::exchange(output, {}), in(kTransferTime)); }
 
-  bool is_readable() const override { return true; }
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  socket_t socket() const override { return INVALID_SOCKET; }
-  // Each of these is pure in some releases and absent from others.
-  // NOLINTBEGIN(modernize-use-override)
-#pragma GCC diagnostic push
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Winconsistent-missing-override"
-#endif
-  virtual bool is_writable() const { return true; }
-  virtual bool wait_readable() const { return true; }
-  virtual bool wait_writable() const { return true; }
-  virtual time_t duration() const { return 0; }
-#pragma GCC diagnostic pop
-  // NOLINTEND(modernize-use-override)
+  bool is_readable() const { return true; }
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  socket_t socket() const { return INVALID_SOCKET; }
+  bool is_writable() const { return true; }
+  bool wait_readable() const { return true; }
+  bool wait_writable() const { return true; }
+  time_t duration() const { return 0; }
 
  private:
   Connection& connection_;
@@ -78,12 +78,13 @@ class Wire : public httplib::Stream {
   size_t head_read_ = 0;
   const Deadline deadline_ = in(kTransferTime);
 };
+// NOLINTEND(modernize-use-override)
 
 /// One request, from its head to its response.
 class Exchange : public Request {
  public:
   explicit Exchange(Wire& wire) : wire_(wire) {}
-  ~Exchange() override { bodies_in_memory -= received_; }
+  ~Exchange() override { bodies_in_memory -= held_; }
 
   /// Keeps the request as it was sent, and leaves the library one that it cannot mishandle: no path
   /// for its regexes, no type for its form parsers, no wish for its slow compression.
@@ -101,6 +102,12 @@ class Exchange : public Request {
 
   /// Whether the next request starts where this one's reading stopped.
   bool in_step() const { return !body_left_; }
+
+  /// Counts more bytes of either body until the exchange ends, and says whether there is room.
+  bool hold(size_t bytes) {
+    held_ += bytes;
+    return (bodies_in_memory += bytes) <= kMaxBodiesInMemory || held_ <= kSmallBody;
+  }
 
   const httplib::ContentReader* reader = nullptr;
 
@@ -126,18 +133,19 @@ class Exchange : public Request {
     }
     std::string body;
     bool crowded = false;
+    size_t received = 0;
     wire_.allowance = kMaxFraming;
     const bool whole = (*reader)([&](const char* bytes, size_t size) {
-      received_ += size;
-      crowded = (bodies_in_memory += size) > kMaxBodiesInMemory;
-      if (crowded || received_ > limit) return false;
+      received += size;
+      crowded = !hold(size);
+      if (crowded || received > limit) return false;
       body.append(bytes, size);
       wire_.allowance = kMaxFraming;
       return true;
     });
     wire_.allowance = 0;
-    if (received_ > limit) refuse_size(limit);
-    if (crowded) throw Refusal(Http::Unavailable, "too many uploads are in progress");
+    if (received > limit) refuse_size(limit);
+    if (crowded) throw crowding();
     if (!whole) throw Refusal(Http::BadRequest, "the body is cut short or wrongly encoded");
     body_left_ = false;
     return body;
@@ -176,7 +184,7 @@ class Exchange : public Request {
   httplib::Params params_;
   httplib::Headers headers_;
   bool body_left_ = true;
-  size_t received_ = 0;
+  size_t held_ = 0;
 };
 
 class Conversation : public httplib::Server {
@@ -186,7 +194,10 @@ class Conversation : public httplib::Server {
     // Only a route can be given the body's reader, so every POST takes the one route.
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       if (request.method == "POST") return HandlerResponse::Unhandled;
-      fill(response, handler_(*exchange_));
+      Response answer = handler_(*exchange_);
+      // A slow reader keeps it in memory.
+      fill(response,
+           exchange_->hold(answer.body.size()) ? std::move(answer) : problem_response(crowding()));
       return HandlerResponse::Handled;
     });
     Post("/", [this](const httplib::Request&, httplib::Response& response,

@@ -49,9 +49,14 @@ std::optional<std::string> receive_head(Connection& connection) {
                     kMaxHeaders, kMaxHeaderLine, kMaxHead);
     }
     const std::string_view line = connection.input().substr(0, length);
-    if (strncasecmp(line.data(), "Range:", 6) != 0) head += line;
     connection.consume(length);
-    if (line == "\r\n") return head;
+    if (line == "\r\n") return head += line;
+    // The library would skip such a line, where a proxy might take it for the body's length.
+    const size_t name = line.find_first_of(": \t\r");
+    if (lines > 0 && (name == 0 || line[name] != ':')) {
+      throw Refusal(Http::BadRequest, "a header must be NAME: VALUE");
+    }
+    if (name != 5 || strncasecmp(line.data(), "Range", name) != 0) head += line;
   }
 }
 

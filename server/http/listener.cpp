@@ -69,12 +69,13 @@ class Peers {
     left_.wait(lock, [&] { return open_.empty(); });
   }
 
-  /// Returns once there is room, which the oldest idle connection makes if need be.
+  /// Returns once there is room, which the oldest idle connection makes if need be, or else the
+  /// oldest.
   void make_room() {
     std::unique_lock lock(mutex_);
     while (open_.size() >= capacity_ && !stop_.stop_requested()) {
       const auto idle = std::ranges::find_if(open_, [](auto& p) { return !p.connection->busy; });
-      if (idle != open_.end()) idle->connection->interrupt();
+      (idle != open_.end() ? *idle : open_.front()).connection->interrupt();
       left_.wait_for(lock, std::chrono::milliseconds(100));
     }
   }

@@ -92,7 +92,7 @@ TEST_F(Transport, AsksForABodyOnlyIfItWillTakeIt) {
 TEST_F(Transport, AnswersMalformedRequestsWithAProblem) {
   for (const std::string& request :
        {std::string("nonsense\r\n\r\n"), std::string("GET / HTTP/1.1\n\n"),
-        kRunHead + "Content-Length: -1\r\n\r\n",
+        kRunHead + "Content-Length: -1\r\n\r\n", kRunHead + "Content-Length : 1\r\n\r\na",
         kRunHead + "Content-Length: 1\r\nContent-Length: 2\r\n\r\nab",
         kRunHead + "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n"}) {
     const Reply reply = exchange(request);

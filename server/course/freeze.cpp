@@ -117,7 +117,8 @@ Frozen freeze(const TestChoice& choice) {
     throw Undecided("every test has the weight 0");
   }
   // Whatever a hidden test does to a job then comes after everything that the student sees.
-  std::ranges::stable_partition(candidates, [](const Candidate& c) { return !c.hidden; });
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [](const Candidate& c) { return !c.hidden; });
   Frozen frozen{.suite = {choice.dialect, choice.rules}, .selection = selection_options(choice)};
   for (auto& [test, hidden, weight] : candidates) {
     const int id = static_cast<int>(frozen.entries.size()) + 1;

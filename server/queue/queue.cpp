@@ -1,5 +1,7 @@
 #include "queue/queue.hpp"
 
+#include <fmt/format.h>
+
 #include "common/log.hpp"
 #include "course/blobs.hpp"
 #include "course/ledger.hpp"

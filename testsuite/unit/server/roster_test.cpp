@@ -24,8 +24,8 @@ TEST(RosterFile, ReadsWhatSpreadsheetsSave) {
            "login,name\rada,Ada Núñez\rbob,Bob Li\r",
            "sep=;\nname;user name;mark\nAda Núñez;ada;1,5\nBob Li;bob;2\n",
            "NetID\tFull name\nada\tAda Núñez\nbob\tBob Li\n",
-           "Compilers, spring,\n,,\nlogin,name,\n\n ada\xC2\xA0, \"Ada\nNúñez\",\nbob,Bob  "
-           "Li,\n,,\n",
+           "Compilers, spring,\n,,\nlogin,name,\n\nada,Ada Núñez,\nbob,Bob Li,\n,,\n",
+           "login,name\n ada\xC2\xA0, \"Ada\nNúñez\"\nbob,Bob  Li\n",
            "Last Name,First Name,Email,Username\nNúñez,Ada,a@x.test,ada\nLi,Bob,b@x.test,bob\n",
            "Student,ID,SIS Login ID\n  Points Possible,,\nAda Núñez,1,ada\nBob Li,2,bob\n",
            "login,name\nada,Ada Núñez\nlogin,name\nada,Ada Núñez\nbob,Bob Li\n",

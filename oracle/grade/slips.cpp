@@ -140,7 +140,18 @@ Slip max_as(std::string_view c, NodeId (*maximum)(Graph&, NodeId, NodeId)) {
           }};
 }
 
-NodeId round_the_other_way(Graph& graph, NodeId id, NodeId /*original*/) {
+/// Marks what offsets and positions are made of. The evaluator trusts the proofs about them.
+std::vector<bool> addressing(const Graph& graph) {
+  std::vector<NodeId> offsets;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Op op = graph.op(id);
+    if (op != Op::View && op != Op::Shrink && op != Op::Index) continue;
+    offsets.insert(offsets.end(), graph.operands(id).begin() + 1, graph.operands(id).end());
+  }
+  return reachable(graph, offsets);
+}
+
+NodeId round_the_other_way(Graph& graph, NodeId id) {
   constexpr std::array kPairs{std::pair{Op::Div, Op::FloorDiv}, std::pair{Op::Mod, Op::FloorMod}};
   for (const auto& [truncating, flooring] : kPairs) {
     if (graph.op(id) != truncating && graph.op(id) != flooring) continue;
@@ -195,7 +206,9 @@ std::vector<Slip> slips_for(const Program& program) {
        program.dialect() == Dialect::Draft
            ? "`div` and `mod` round down. They must truncate, as C's do"
            : "`div` and `mod` truncate, as C's do. They must round down",
-       round_the_other_way}};
+       [proved = addressing(program.graph)](Graph& graph, NodeId id, NodeId original) {
+         return proved[original] ? id : round_the_other_way(graph, id);
+       }}};
   add_hoistings(program, slips);
   return slips;
 }

@@ -43,6 +43,7 @@ int run_trial(const std::string& path, const Trial& trial, const Host& host, boo
   const Job job{.archive = path, .suite = assignment.suite, .limits = assignment.terms.limits};
   const BlobSource blobs = [&](auto& name) { return name == job.suite ? trial.suite : archive; };
   std::atomic<int> done = 0;
+  const Instant start = now();
   const JobResult result = run_job(job, blobs, host, done);
   const Mark mark = trial.ledger.mark({}, {.outcomes = result.outcomes});
 
@@ -50,7 +51,8 @@ int run_trial(const std::string& path, const Trial& trial, const Host& host, boo
   const Grading grading{.compiler = path,
                         .dialect = suite->dialect,
                         .policy = {.rules = suite->rules},
-                        .tests = Json(result.tests)};
+                        .tests = Json(result.tests),
+                        .seconds = static_cast<double>(now() - start) / kSecond};
   if (json) {
     fmt::print("{}\n", json_line({{"verdict", name_of(*mark.verdict)},
                                   {"score", or_null(mark.score)},

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, it } from "node:test";
+import { gunzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { Server } from "./server";
 import { assertFitsItsWindow, editor, follow, openTab, phone, press, shows, visit } from "./visit";
@@ -79,6 +80,7 @@ async function showsAsText(page: Page, selector: string): Promise<void> {
 
 async function downloaded(page: Page, button: string): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  assert.match(download.suggestedFilename(), /^[\w-]+\.(csv|tar|tar\.gz)$/);
   return readFileSync(await download.path());
 }
 
@@ -106,6 +108,7 @@ export function classTests(): void {
       await showsAsText(page, "h1");
       await shows(page.locator(".facts"), /Jan 1, 2099, 1:00\sPM GMT\+1/);
       await shows(page.getByRole("group", { name: "Command" }), "uir-oracle grade");
+      assert.ok(gunzipSync(await downloaded(page, "Download the tests")).includes("frobnicate"));
       await dropArchive(page, Buffer.from("not an archive"));
       await shows(page.getByRole("alert"), "archive");
       await dropArchive(page, archive());
@@ -144,6 +147,11 @@ export function classTests(): void {
 
         await follow(page, "Open in the workbench");
         await shows(editor(page, "Program"), "%wrong = assert %four 5");
+        await page.goBack();
+        await press(page, "Reduce");
+        await follow(page, "Open the reduced program");
+        await shows(editor(page, "Program"), "assert");
+        assert.doesNotMatch(await editor(page, "Program").innerText(), /mul/);
 
         await press(page, "Sign out");
         await page.goto(`${server.url}/#/submissions/1`);
@@ -192,5 +200,6 @@ export function classTests(): void {
       await shows(row("bob"), /extension.*2099-02-03T17:30.*Illness/);
       await showsAsText(page, "td");
       assert.match(String(await downloaded(page, "Export this assignment")), /bob,.*12\.5/);
+      assert.match(String(await downloaded(page, "Export all")), /ada,.*100/);
     }));
 }

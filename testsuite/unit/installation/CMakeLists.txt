@@ -1,4 +1,5 @@
 uir_tests(installation)
 add_dependencies(test_installation uir-oracle uir-server)
 target_compile_definitions(test_installation PRIVATE
-  UIR_CMAKE="${CMAKE_COMMAND}" UIR_CXX="${CMAKE_CXX_COMPILER}" UIR_SANITIZE="${UIR_SANITIZE}")
+  UIR_CMAKE="${CMAKE_COMMAND}" UIR_CXX="${CMAKE_CXX_COMPILER}"
+  UIR_LINK_FLAGS="$<$<BOOL:${UIR_SANITIZE}>:-fsanitize=${UIR_SANITIZE}>")

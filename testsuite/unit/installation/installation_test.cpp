@@ -86,11 +86,10 @@ TEST_F(Installed, CompletesCommandsOptionsAndChoices) {
 }
 
 TEST_F(Installed, IsALibraryForCMake) {
-  const std::string sanitizers = UIR_SANITIZE;
   output_of(fmt::format(
       "'{0}' -S \"$P/share/uir/examples/library\" -B example -G Ninja -DCMAKE_PREFIX_PATH=\"$P\" "
       "-DCMAKE_CXX_COMPILER='{1}' -DCMAKE_EXE_LINKER_FLAGS='{2}' && '{0}' --build example",
-      UIR_CMAKE, UIR_CXX, sanitizers.empty() ? "" : "-fsanitize=" + sanitizers));
+      UIR_CMAKE, UIR_CXX, UIR_LINK_FLAGS));
   EXPECT_EQ(output_of("example/evaluate"), "1.0\n");
 }
 

@@ -57,9 +57,11 @@ export async function post<T>(route: string, body: object): Promise<T> {
   return (await response.json()) as T;
 }
 
-/** Saves what a route returns. A plain link would not carry the token. */
-export async function download(route: string, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await request(route, {})).blob());
+/** Saves what a route returns, under the server's name for it. A link would not carry the token. */
+export async function download(route: string): Promise<void> {
+  const response = await request(route, {});
+  const name = /filename="(.*)"/.exec(response.headers.get("Content-Disposition")!)![1];
+  const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -22,22 +22,21 @@ export const server = {
   assignment: (name: string) => get<Assignment>(path`assignments/${name}`),
   tests: (name: string) => get<Schemas["Tests"]>(path`assignments/${name}/tests`),
   test: (name: string, id: number) => get<Schemas["Test"]>(path`assignments/${name}/tests/${id}`),
-  saveTests: (name: string) =>
-    download(path`assignments/${name}/tests.tar.gz`, `${name}-tests.tar.gz`),
+  saveTests: (name: string) => download(path`assignments/${name}/tests.tar.gz`),
 
   submit: (assignment: string, archive: File) =>
     post<Submission>(withQuery("submissions", { assignment }), archive),
   submissions: (assignment: string, student: string, before?: number) =>
     get<Schemas["Submissions"]>(withQuery("submissions", { assignment, student, before })),
   submission: (id: string) => get<Submission>(path`submissions/${id}`),
-  saveArchive: (id: number) => download(path`submissions/${id}/archive`, `submission-${id}`),
+  saveArchive: (id: number) => download(path`submissions/${id}/archive`),
   reduce: (submission: number, test: number) =>
     post<Schemas["Reduction"]>(path`submissions/${submission}/reductions`, { test }),
   reduction: (id: string | number) => get<Schemas["Reduction"]>(path`reductions/${id}`),
 
   gradebook: (name: string) => get<Schemas["Gradebook"]>(path`assignments/${name}/gradebook`),
-  saveGradebook: (name: string) => download(path`assignments/${name}/gradebook.csv`, `${name}.csv`),
-  saveCourseGradebook: () => download("gradebook.csv", "gradebook.csv"),
+  saveGradebook: (name: string) => download(path`assignments/${name}/gradebook.csv`),
+  saveCourseGradebook: () => download("gradebook.csv"),
   override: (name: string, request: Schemas["OverrideRequest"]) =>
     post(path`assignments/${name}/overrides`, request),
   extend: (name: string, request: Schemas["ExtensionRequest"]) =>

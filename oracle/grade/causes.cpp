@@ -53,7 +53,7 @@ bool only_signs_of_zeros(const Trial& trial) {
 
 /// Two or three values change places by chance too often to mean anything.
 bool only_misplaced(const Trial& trial) {
-  constexpr size_t kFewestDistinct = 4;
+  constexpr int kFewestDistinct = 4;
   std::vector<std::pair<size_t, Bits>> expected;
   std::vector<std::pair<size_t, Bits>> actual;
   const bool few = each_wrong_element(trial, [&](size_t k, size_t i) {
@@ -65,7 +65,7 @@ bool only_misplaced(const Trial& trial) {
   std::ranges::sort(expected);
   std::ranges::sort(actual);
   return expected == actual &&
-         expected.size() - std::ranges::unique(expected).size() >= kFewestDistinct;
+         std::unique(expected.begin(), expected.end()) - expected.begin() >= kFewestDistinct;
 }
 
 bool reproduces(const Slip& slip, const Contender& contender, const Trial& trial) {

@@ -77,12 +77,12 @@ void check_c(const Program& program, const CheckOptions& options, const KernelTe
   }
 }
 
-void run_stages(Source source, const CheckOptions& options, Checked& checked) {
+void run_stages(const Source& source, const CheckOptions& options, Checked& checked) {
   Report& report = checked.report;
   report.dialect = options.load.dialect ? *options.load.dialect
                                         : declared_dialect(source).value_or(Dialect::Draft);
   const Program& program = checked.program.emplace(
-      timed(report, "validate", [&] { return load_program(std::move(source), options.load); }));
+      timed(report, "validate", [&] { return load_program(source, options.load); }));
   report.diagnostics = find_warnings(program);
   if (options.depth == CheckOptions::Depth::Static) return;
 
@@ -99,14 +99,14 @@ void run_stages(Source source, const CheckOptions& options, Checked& checked) {
 
 }  // namespace
 
-Checked check(Source source, const CheckOptions& options) {
+Checked check(const Source& source, const CheckOptions& options) {
   Checked checked;
   Report& report = checked.report;
   report.rules = options.policy.rules;
   report.oracle_version = version();
   if (options.c) checked.c = decode_text(*options.c);
   try {
-    run_stages(std::move(source), options, checked);
+    run_stages(source, options, checked);
   } catch (const InvalidProgram& invalid) {
     report.verdict = Verdict::Invalid;
     report.diagnostics.insert(report.diagnostics.begin(), invalid.diagnostics.begin(),

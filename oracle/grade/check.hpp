@@ -40,6 +40,6 @@ struct Checked {
 
 /// The main job: validates, runs the asserts, renders, applies the rules, compiles, runs and
 /// compares. Whatever goes wrong is in the report. Any number of threads may call it.
-Checked check(Source source, const CheckOptions& options = {});
+Checked check(const Source& source, const CheckOptions& options = {});
 
 }  // namespace uir

@@ -13,7 +13,8 @@ namespace uir {
 struct Slip {
   std::string code;
   std::string text;  ///< Completes "the program gives the kernel's bits if ...".
-  /// Given the copy of a node of the original, gives what its users take in its place.
+  /// Given the copy of a node of the original, gives what its users take in its place. It must
+  /// not change a value that an offset is made of, as nothing proves the offset again.
   std::function<NodeId(Graph& graph, NodeId copy, NodeId original)> replace;
 };
 

@@ -25,6 +25,7 @@ std::vector<Group> groups_by_cause(const Grading& grading) {
     if (test.verdict != Verdict::Pass) by_cause[test.cause].push_back(&test);
   }
   std::vector<Group> groups;
+  groups.reserve(by_cause.size());
   for (auto& [cause, group] : by_cause) groups.push_back(std::move(group));
   std::ranges::stable_sort(groups, {}, [](const Group& group) {
     return std::pair(group.front()->week, -std::ssize(group));

@@ -161,10 +161,11 @@ uint64_t count_ops(const Source& source, Dialect dialect, const Limits& limits) 
   std::unordered_set<std::string_view> reached{"out"};
   uint64_t ops = 0;
   std::vector<const Term*> terms;
-  for (auto at = listing.statements.rbegin(); at != listing.statements.rend(); ++at) {
-    if (!reached.contains(at->name)) continue;
-    ops += at->op.empty() || at->op == "const" || at->op == "param" ? 0 : 1;
-    for (size_t k = 0; k < value_operands(*at, dialect); ++k) terms.push_back(&at->operands[k]);
+  for (size_t left = listing.statements.size(); left > 0; --left) {
+    const Statement& at = listing.statements[left - 1];
+    if (!reached.contains(at.name)) continue;
+    ops += at.op.empty() || at.op == "const" || at.op == "param" ? 0 : 1;
+    for (size_t k = 0; k < value_operands(at, dialect); ++k) terms.push_back(&at.operands[k]);
     while (!terms.empty()) {
       const Term& term = *terms.back();
       terms.pop_back();

@@ -97,6 +97,17 @@ TEST(Mismatch, NamesTheCausesThatItCanShow) {
   }
 }
 
+TEST(Mismatch, NeverRewritesWhatAnOffsetsProofRestsOn) {
+  // If the `mod` truncated, the second store would land before the buffer.
+  const Check row = bits_row_for(
+      "# dialect: official\n%a = buffer 2 dtype=i32 slot=0\n%i = range 2\n%back = mul %i -1\n"
+      "%at = mod %back 2\n"
+      "%v = shrink %a %at []\n%s = store %v 7\n%e = end %s %i\n%a1 = after %a %e\n",
+      "int32_t *a", "a[0] = 7; a[1] = 0;");
+  EXPECT_EQ(row.status, Status::Fail);
+  EXPECT_EQ(row.cause, "");
+}
+
 TEST(Mismatch, SaysWhenTheProgramLeavesAnElementAlone) {
   const Check row = bits_row_for("%a = buffer 1 dtype=bool slot=0\n", "bool *a", "a[0] = true;");
   EXPECT_EQ(row.message, "slot 0 (%a), index 0: expected false, the kernel left true");

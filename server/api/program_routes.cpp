@@ -108,9 +108,9 @@ Response post_check(Call& call) {
                          .c_submitted = request.options.c.has_value()};
   if (!call.who.is_local()) subject.owner = call.who.login;
   Report report = call.service.programs.pass(call.who.login, [&] {
-    Source source(subject.name, subject.program);
+    const Source source(subject.name, subject.program);
     request.options.policy.seconds = std::min(read_header(source).seconds, kMaxKernelSeconds);
-    Checked checked = check(std::move(source), request.options);
+    Checked checked = check(source, request.options);
     subject.c = request.options.c.value_or(std::move(checked.c));
     return std::move(checked.report);
   });

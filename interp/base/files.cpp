@@ -6,6 +6,8 @@
 #include <cstring>
 #include <memory>
 
+#include "base/pages.hpp"
+
 namespace uir {
 namespace {
 
@@ -32,6 +34,8 @@ Bytes read_all(const std::filesystem::path& path, const Limits& limits) {
   if (!has_no_size) limits.require(&Limits::file_size, expected);
   Bytes bytes;
   for (size_t filled = 0;; room = std::min(2 * room, limits.file_size) + 1) {
+    bytes.reserve(room);
+    prepare_to_fill(bytes.data(), room);
     bytes.resize(room);
     filled += std::fread(&bytes[filled], 1, room - filled, file.get());
     limits.require(&Limits::file_size, filled);

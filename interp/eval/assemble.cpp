@@ -78,8 +78,8 @@ class Assembler {
       step = {handlers::check_lanes(), id, step.in};
       step.map = violation_kernel(code_.isa, instruction.op, instruction.from);
     } else if (instruction.kind == Kind::Load) {
-      step.run = handlers::load_lanes(!written_.contains(instruction.array) &&
-                                      !read_by_lane_.contains(id));
+      step.run = handlers::load_lanes(
+          *step.address, !written_.contains(instruction.array) && !read_by_lane_.contains(id));
     } else {
       step.run = handlers::store_lanes();
       if (step.in[0] < kRegister) copy(steps, kSpread, std::exchange(step.in[0], kSpread));

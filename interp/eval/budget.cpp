@@ -1,17 +1,12 @@
 #include "eval/budget.hpp"
 
-#include <sys/mman.h>
-
 #include <cstdlib>
 #include <new>
 
+#include "base/pages.hpp"
+#include "eval/parallel.hpp"
+
 namespace uir::eval {
-namespace {
-
-constexpr size_t kCacheLine = 64;
-constexpr size_t kHugePage = size_t{2} << 20;
-
-}  // namespace
 
 void Budget::spend(uint64_t steps) {
   const uint64_t total = saturating_add(steps_, steps);
@@ -29,7 +24,6 @@ Block Budget::allocate(int64_t words, Contents contents) {
   // Addresses are computed in 32 bits.
   if (words > UINT32_MAX) throw LimitExceeded("cannot hold a value of {} elements", words);
 
-  // Touching a large block a small page at a time takes longer than filling it.
   const size_t alignment = bytes >= kHugePage / 2 ? kHugePage : kCacheLine;
   const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
   size_t room = rounded + alignment;
@@ -37,7 +31,7 @@ Block Budget::allocate(int64_t words, Contents contents) {
   if (allocation == nullptr) throw std::bad_alloc();
   void* start = allocation;
   std::align(alignment, rounded, start, room);
-  if (alignment == kHugePage) madvise(start, rounded, MADV_HUGEPAGE);
+  if (alignment == kHugePage) prefer_huge_pages(start, rounded);
 
   bytes_ += bytes;
   return {static_cast<Bits*>(start), [this, allocation, bytes](Bits*) {

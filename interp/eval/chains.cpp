@@ -19,12 +19,14 @@ class Stretch {
     const auto maximum = [](auto& result, const auto& other) {
       result = result > other ? result : other;
     };
+    const auto invert = [](auto& result, const auto&) { result = 1.0F / result; };
     switch (link) {
       case Link::AddReal: return join<Real>(operand, add);
       case Link::MulReal: return join<Real>(operand, multiply);
       case Link::Add: return join<Unsigned>(operand, add);
       case Link::Mul: return join<Unsigned>(operand, multiply);
       case Link::Max: return join<Signed>(operand, maximum);
+      case Link::Recip: return join<Real>({}, invert);
     }
   }
 
@@ -54,7 +56,9 @@ class Stretch {
       }
     };
     if (operand.varies) {
-      const Bits* const words = operand.words + at_;
+      const Bits* words = operand.words + at_;
+      // Unless it is opaque, GCC keeps each vector's offset on the stack.
+      asm("" : "+r"(words));
       for_each([&](auto& other, int k) { std::memcpy(&other, words + k * kWords, sizeof other); });
     } else if (operand.words != nullptr) {
       // GCC 12 would build `Unsigned{} + word` a lane at a time.
@@ -104,6 +108,7 @@ std::optional<Link> link_for(Op op, DType dtype) {
   if (op == Op::Add) return real ? Link::AddReal : Link::Add;
   if (op == Op::Mul) return real ? Link::MulReal : Link::Mul;
   if (op == Op::Max && !real) return Link::Max;
+  if (op == Op::Recip) return Link::Recip;
   return std::nullopt;
 }
 

@@ -30,32 +30,6 @@ bool flatten_nest(const Routine& routine, Id loop, std::vector<Id>& loops, std::
   return work.size() == kThreeLoadsTwoOpsAndAStore;
 }
 
-std::optional<Contraction> match_update(const Routine& routine, Id innermost) {
-  const auto is = [&](Id id, Op op) {
-    return routine[id].kind == Kind::Apply && routine[id].op == op && routine[id].to != DType::Bool;
-  };
-  if (routine[innermost].body.empty()) return std::nullopt;
-  const Id c = routine[innermost].body.back();
-  const Instruction& store = routine[c];
-  if (store.kind != Kind::Store || !is(store.operands[0], Op::Add)) return std::nullopt;
-  const Instruction& sum = routine[store.operands[0]];
-  const bool product_first = is(sum.operands[0], Op::Mul);
-  const Instruction& old = routine[sum.operands[product_first ? 1 : 0]];
-  const Id product = sum.operands[product_first ? 0 : 1];
-  if (!is(product, Op::Mul) || old.kind != Kind::Load || old.loop != innermost ||
-      old.array != store.array || old.address != store.address) {
-    return std::nullopt;
-  }
-  const Contraction found{routine[product].operands[0], routine[product].operands[1], c, sum.to};
-  for (const Id factor : {found.a, found.b}) {
-    if (routine[factor].kind != Kind::Load || routine[factor].array == store.array ||
-        routine.arrays[routine[factor].array].size > INT32_MAX) {
-      return std::nullopt;
-    }
-  }
-  return found;
-}
-
 int64_t iterations(const Routine& routine, const std::vector<Id>& loops) {
   int64_t count = 1;
   for (const Id loop : loops) count *= routine[loop].number;
@@ -88,6 +62,32 @@ double cost_of(const Routine& routine, const Contraction& found) {
 }
 
 }  // namespace
+
+std::optional<Contraction> match_update(const Routine& routine, Id innermost) {
+  const auto is = [&](Id id, Op op) {
+    return routine[id].kind == Kind::Apply && routine[id].op == op && routine[id].to != DType::Bool;
+  };
+  if (routine[innermost].body.empty()) return std::nullopt;
+  const Id c = routine[innermost].body.back();
+  const Instruction& store = routine[c];
+  if (store.kind != Kind::Store || !is(store.operands[0], Op::Add)) return std::nullopt;
+  const Instruction& sum = routine[store.operands[0]];
+  const bool product_first = is(sum.operands[0], Op::Mul);
+  const Instruction& old = routine[sum.operands[product_first ? 1 : 0]];
+  const Id product = sum.operands[product_first ? 0 : 1];
+  if (!is(product, Op::Mul) || old.kind != Kind::Load || old.loop != innermost ||
+      old.array != store.array || old.address != store.address) {
+    return std::nullopt;
+  }
+  const Contraction found{routine[product].operands[0], routine[product].operands[1], c, sum.to};
+  for (const Id factor : {found.a, found.b}) {
+    if (routine[factor].kind != Kind::Load || routine[factor].array == store.array ||
+        routine.arrays[routine[factor].array].size > INT32_MAX) {
+      return std::nullopt;
+    }
+  }
+  return found;
+}
 
 std::optional<Contraction> match_contraction(const Routine& routine, Id loop) {
   std::vector<Id> loops;

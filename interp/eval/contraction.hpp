@@ -21,6 +21,9 @@ struct Contraction {
   std::vector<Id> folds;    ///< Not c.
 };
 
+/// The accesses of the update, if the loop's body ends in one. It sorts no loops.
+std::optional<Contraction> match_update(const Routine& routine, Id innermost);
+
 /// Nothing unless the loop is such a nest, and wide enough both ways to gain from tiles.
 std::optional<Contraction> match_contraction(const Routine& routine, Id loop);
 

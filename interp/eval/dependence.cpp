@@ -77,10 +77,9 @@ bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine&
   const int64_t count = routine[loop].number;
   if (!may_collide(routine, loop, {loop, count}, a, b)) return false;
   for (const Affine::Term& high : a.terms) {
-    const int64_t base = divisor_in(routine, loop, high.value, Op::Div, Op::FloorDiv);
+    const int64_t base = quotient_by(routine, loop, high.value);
     for (const Affine::Term& low : a.terms) {
-      if (base == 0 || divisor_in(routine, loop, low.value, Op::Mod, Op::FloorMod) != base)
-        continue;
+      if (base == 0 || remainder_by(routine, loop, low.value) != base) continue;
       return may_collide(routine, loop, {high.value, ceiling_quotient(count, base)}, a, b) ||
              may_collide(routine, loop, {low.value, base, high.value}, a, b);
     }
@@ -89,6 +88,14 @@ bool may_collide(const Routine& routine, Id loop, const Affine& a, const Affine&
 }
 
 }  // namespace
+
+int64_t quotient_by(const Routine& routine, Id loop, Id value) {
+  return divisor_in(routine, loop, value, Op::Div, Op::FloorDiv);
+}
+
+int64_t remainder_by(const Routine& routine, Id loop, Id value) {
+  return divisor_in(routine, loop, value, Op::Mod, Op::FloorMod);
+}
 
 std::vector<std::vector<Id>> accesses_to_written_arrays(const Routine& routine, Id loop) {
   std::map<ArrayId, std::vector<Id>> by_array;

@@ -7,6 +7,11 @@
 
 namespace uir::eval {
 
+/// k, if the value is the loop's counter divided by a positive constant k. Otherwise 0.
+int64_t quotient_by(const Routine& routine, Id loop, Id value);
+/// The same for the counter modulo k.
+int64_t remainder_by(const Routine& routine, Id loop, Id value);
+
 /// The loads and stores in a loop, inner loops included, for each array that the loop writes.
 std::vector<std::vector<Id>> accesses_to_written_arrays(const Routine& routine, Id loop);
 

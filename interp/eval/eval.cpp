@@ -4,6 +4,7 @@
 
 #include "eval/execution.hpp"
 #include "eval/failure.hpp"
+#include "eval/lanes.hpp"
 #include "eval/sharing.hpp"
 
 namespace uir {
@@ -30,7 +31,8 @@ std::vector<Bits> canonical(DType dtype, std::span<const Bits> elements) {
 
 /// The elements as a kernel sees them, in `spare` unless they already are.
 std::span<const std::byte> as_stored(DType dtype, std::span<const Bits> elements, Buffer& spare) {
-  if (dtype == DType::I32 || (dtype == DType::F32 && !eval::has_nan(elements))) {
+  if (dtype == DType::I32 ||
+      (dtype == DType::F32 && !eval::has_nan(eval::best_isa(Tuning().vector_bits), elements))) {
     return std::as_bytes(elements);
   }
   spare.dtype = dtype;

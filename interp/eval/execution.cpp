@@ -12,6 +12,8 @@ namespace {
 
 /// The sides of a failed assert are kept for its message up to this size.
 constexpr int64_t kLargestShownAssert = 1 << 16;
+/// Starting a thread takes about as long as handing it work this many times.
+constexpr uint64_t kRoundsForAStart = 16;
 
 unsigned thread_count(const EvalOptions& options) {
   if (options.threads != 0) return options.threads;
@@ -100,10 +102,22 @@ class Execution {
     // Code that runs about once costs more to optimize than to run.
     const bool is_worthwhile = steps >= tuning.batch_from * (1 + routine.size() / 32);
     if (is_worthwhile && current_ != in_order_ && !must_run_in_order(routine)) {
-      optimize(routine, tuning, thread_count(job_.options));
+      optimize_for_crew(routine, tuning);
     }
     const Code code = assemble(routine, best_isa(tuning.vector_bits));
-    Machine(code, budget_, job_.observer).run();
+    Machine(code, budget_, crew_, job_.observer).run();
+  }
+
+  /// Once the work so far, this routine's included, has paid for starting threads, far shorter
+  /// loops are worth sharing.
+  void optimize_for_crew(Routine& routine, Tuning tuning) const {
+    uint64_t threads = thread_count(job_.options);
+    const uint64_t paid_for = budget_.steps() / std::max<uint64_t>(tuning.thread_from, 1);
+    if (paid_for >= kRoundsForAStart) {
+      tuning.thread_from /= kRoundsForAStart;
+      threads = std::min(threads, paid_for);
+    }
+    optimize(routine, tuning, threads);
   }
 
   void keep_sides(Trap& trap) {
@@ -125,6 +139,7 @@ class Execution {
   NodeId in_order_;
   NodeId current_ = kNoNode;
   Context context_;
+  Crew crew_;
   /// The values in memory, the first to die on top.
   std::priority_queue<Lease, std::vector<Lease>, std::greater<>> held_;
 };

@@ -4,7 +4,6 @@
 #include <concepts>
 
 #include "eval/machine.hpp"
-#include "eval/parallel.hpp"
 
 namespace uir::eval::handlers {
 namespace {
@@ -122,19 +121,40 @@ const Bits* indices(const Address& address, Machine& machine) {
 }
 
 template <bool kInPlace>
-void load_vector(const Step& step, Bits* slots, Machine& machine) {
-  const Address& address = *step.address;
-  const Bits* const array = machine.arrays[address.array];
-  const Bits first = address.first(slots);
-  if (!address.vectors.empty()) {
-    const Bits* const index = indices(address, machine);
-    machine.kernels.gather(machine.overwrite(step.out), array, first, index, machine.lanes);
-  } else if (kInPlace && address.stride == 1 &&
-             first + machine.lanes + kSlack <= address.array_size) {
-    machine.point(step.out, array + first);
+[[gnu::always_inline]] inline void load_strided(const Step& step, Bits first, int64_t stride,
+                                                Machine& machine) {
+  const Bits* const start = machine.arrays[step.address->array] + first;
+  if (kInPlace && stride == 1 && first + machine.lanes + kSlack <= step.address->array_size) {
+    machine.point(step.out, start);
   } else {
-    machine.kernels.load(machine.overwrite(step.out), array + first, address.stride, machine.lanes);
+    machine.kernels.load(machine.overwrite(step.out), start, stride, machine.lanes);
   }
+}
+
+template <bool kInPlace>
+void load_vector(const Step& step, Bits* slots, Machine& machine) {
+  load_strided<kInPlace>(step, step.address->first(slots), step.address->stride, machine);
+}
+
+// In most batches a clamped or wrapped counter is still a ramp, and the load has a stride.
+template <bool kInPlace>
+void gather_vector(const Step& step, Bits* slots, Machine& machine) {
+  const Address& address = *step.address;
+  const Bits first = address.first(slots);
+  Bits offset = 0;
+  Bits stride = address.stride;
+  const auto adds_a_ramp = [&](Address::Term term) {
+    const Bits* const lanes = machine.vector(term.place);
+    offset += lanes[0] * term.scale;
+    stride += (lanes[1] - lanes[0]) * term.scale;
+    return machine.kernels.is_ramp(lanes, lanes[1] - lanes[0], machine.lanes);
+  };
+  if (address.array_size <= INT32_MAX && std::ranges::all_of(address.vectors, adds_a_ramp)) {
+    return load_strided<kInPlace>(step, first + offset, as_i32(stride), machine);
+  }
+  const Bits* const index = indices(address, machine);
+  machine.kernels.gather(machine.overwrite(step.out), machine.arrays[address.array], first, index,
+                         machine.lanes);
 }
 
 void store_vector(const Step& step, Bits* slots, Machine& machine) {
@@ -220,10 +240,7 @@ void run_on_threads(const Step& step, Bits*, Machine& machine) {
       ceiling_quotient(loop.number, kTasksForEachThread * loop.threads * loop.width) * loop.width;
   const int64_t tasks = ceiling_quotient(loop.number, chunk);
 
-  std::vector<std::unique_ptr<Machine>> workers(loop.threads);
-  for (auto& worker : workers) worker = std::make_unique<Machine>(machine, id);
-  run_tasks(loop.threads, tasks, [&](unsigned index, int64_t task) {
-    Machine& worker = *workers[index];
+  machine.share(id, tasks, [&](Machine& worker, int64_t task) {
     iterate<kMode>(*step.loop, task * chunk, std::min((task + 1) * chunk, loop.number), worker);
     // What follows the loop sees the values of its last iteration.
     if (task == tasks - 1) std::ranges::copy(worker.slots, machine.slots.begin());
@@ -235,7 +252,8 @@ void run_product(const Step& step, Bits* slots, Machine& machine) {
   const auto matrix = [&](size_t which) {
     return Matrix{machine.arrays[code.origins[which].array], code.origins[which].first(slots)};
   };
-  accumulate(code.product, matrix(0), matrix(1), matrix(2), machine.code.isa, code.threads);
+  accumulate(code.product, matrix(0), matrix(1), matrix(2), machine.code.isa, machine.crew,
+             code.threads);
 }
 
 }  // namespace
@@ -279,7 +297,10 @@ Handler start_carry() { return then_next<set_word>; }
 Handler last_lane() { return then_next<take_last>; }
 Handler contract() { return then_next<run_product>; }
 
-Handler load_lanes(bool in_place) {
+Handler load_lanes(const Address& address, bool in_place) {
+  if (!address.vectors.empty()) {
+    return in_place ? then_next<gather_vector<true>> : then_next<gather_vector<false>>;
+  }
   return in_place ? then_next<load_vector<true>> : then_next<load_vector<false>>;
 }
 

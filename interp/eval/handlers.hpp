@@ -21,7 +21,7 @@ Handler observe();  ///< `out` is the instruction.
 Handler map();
 Handler count_lanes();
 /// `in_place`: nothing in the batch writes the array, so the register may point into it.
-Handler load_lanes(bool in_place);
+Handler load_lanes(const Address& address, bool in_place);
 Handler store_lanes();
 Handler check_lanes();  ///< `out` is the instruction.
 Handler fold();         ///< `in[1]`, unless 0, is a register for the running totals.

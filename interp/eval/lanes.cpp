@@ -43,7 +43,7 @@ struct Map {
   }
 };
 
-// The compiler vectorizes this only where the order cannot show, which is for integers.
+// The compiler vectorizes this only where it knows that the order cannot show: for integers.
 template <class Function>
 struct Fold {
   template <int kWords>
@@ -58,6 +58,27 @@ struct Fold {
   }
 };
 
+/// The maximum of reals is that of integers in the same order, with every NaN on top.
+struct FoldRealMaximum {
+  /// Its own inverse.
+  static Bits ordered(Bits bits) { return bits ^ (to_bits(as_i32(bits) >> 31) >> 1); }
+  static int32_t rank(Bits bits) { return as_i32(ordered(is_nan(bits) ? kCanonicalNan : bits)); }
+
+  template <int kWords>
+  static Bits run(Bits total, const Bits* lanes, Bits* running, size_t count) {
+    int32_t most = rank(total);
+    if (running == nullptr) {
+      for (size_t lane = 0; lane < count; ++lane) most = std::max(most, rank(lanes[lane]));
+    } else {
+      for (size_t lane = 0; lane < count; ++lane) {
+        most = std::max(most, rank(lanes[lane]));
+        running[lane] = ordered(most);
+      }
+    }
+    return ordered(most);
+  }
+};
+
 struct Ramp {
   template <int kWords>
   static void run(Bits* out, Bits first, Bits stride, size_t count) {
@@ -65,6 +86,27 @@ struct Ramp {
 #pragma omp simd
       for (int lane = 0; lane < kGroup; ++lane) out[at + lane] = first + lane * stride;
     }
+  }
+};
+
+struct IsRamp {
+  template <int kWords>
+  static bool run(const Bits* lanes, Bits step, size_t count) {
+    if (lanes[count - 1] != Bits(lanes[0] + (count - 1) * step)) return false;
+    Bits differences = 0;
+#pragma omp simd reduction(| : differences)
+    for (size_t lane = 1; lane < count; ++lane) differences |= lanes[lane] - lanes[lane - 1] - step;
+    return differences == 0;
+  }
+};
+
+struct HasNan {
+  template <int kWords>
+  static bool run(const Bits* elements, size_t count) {
+    Bits found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t at = 0; at < count; ++at) found |= to_bits(is_nan(elements[at]));
+    return found != 0;
   }
 };
 
@@ -83,6 +125,8 @@ struct LoadStrided {
   static void run(Bits* __restrict out, const Bits* first, ptrdiff_t stride, size_t count) {
     if (stride == 1) {
       std::memcpy(out, first, count * sizeof(Bits));
+    } else if (stride == 0) {
+      std::fill_n(out, count, Bits{*first});
     } else if (stride == 2) {
       for (size_t lane = 0; lane < count; ++lane) out[lane] = first[2 * lane];
     } else {
@@ -146,10 +190,8 @@ struct Scatter {
 
 }  // namespace
 
-bool has_nan(std::span<const Bits> elements) {
-  Bits found = 0;
-  for (const Bits bits : elements) found |= to_bits(is_nan(bits));
-  return found != 0;
+bool has_nan(Isa isa, std::span<const Bits> elements) {
+  return Clones<HasNan>::choose(isa)(elements.data(), elements.size());
 }
 
 MapKernel map_kernel(Isa isa, Op op, DType from, DType to) {
@@ -161,6 +203,7 @@ MapKernel violation_kernel(Isa isa, Op op, DType from) {
 }
 
 FoldKernel fold_kernel(Isa isa, Op op, DType dtype) {
+  if (op == Op::Max && dtype == DType::F32) return Clones<FoldRealMaximum>::choose(isa);
   return with_arithmetic(op, dtype, dtype, [&]<class F>(F) -> FoldKernel {
     if constexpr (Map<F>::kArity == 2) return Clones<Fold<F>>::choose(isa);
     return nullptr;
@@ -170,6 +213,7 @@ FoldKernel fold_kernel(Isa isa, Op op, DType dtype) {
 SharedKernels::SharedKernels(Isa isa)
     : ramp(Clones<Ramp>::choose(isa)),
       add_scaled(Clones<AddScaled>::choose(isa)),
+      is_ramp(Clones<IsRamp>::choose(isa)),
       load(Clones<LoadStrided>::choose(isa)),
       store(Clones<StoreStrided>::choose(isa)),
       gather(Clones<Gather>::choose(isa)),

@@ -27,8 +27,9 @@ using MapKernel = void (*)(Bits* out, const Operand* operands, size_t count);
 /// Folds the lanes into `total`, in order. `running`, unless null, gets the total after each.
 using FoldKernel = Bits (*)(Bits total, const Bits* lanes, Bits* running, size_t count);
 
-/// The ops that can follow one another without a trip through memory. All of them commute.
-enum class Link : uint8_t { AddReal, MulReal, Add, Mul, Max };
+/// The ops that can follow one another without a trip through memory. Those with two operands
+/// commute.
+enum class Link : uint8_t { AddReal, MulReal, Add, Mul, Max, Recip };
 inline constexpr size_t kLongestChain = 12;
 std::optional<Link> link_for(Op op, DType dtype);
 
@@ -38,11 +39,13 @@ using ChainKernel = void (*)(Bits* out, std::span<const Link> links, const Opera
                              size_t count);
 ChainKernel chain_kernel(Isa isa);
 
-bool has_nan(std::span<const Bits> elements);
+bool has_nan(Isa isa, std::span<const Bits> elements);
 
 MapKernel map_kernel(Isa isa, Op op, DType from, DType to);
 /// Gives 1 in each lane that `violates`.
 MapKernel violation_kernel(Isa isa, Op op, DType from);
+/// Whether a fold gives the same bits in any order, and so runs on vectors.
+constexpr bool is_associative(Op op, DType dtype) { return op == Op::Max || dtype != DType::F32; }
 /// For Add, Mul, Max and Xor.
 FoldKernel fold_kernel(Isa isa, Op op, DType dtype);
 
@@ -54,6 +57,8 @@ struct SharedKernels {
   void (*ramp)(Bits* out, Bits first, Bits stride, size_t count);
   /// out[l] += lanes[l] * scale
   void (*add_scaled)(Bits* out, const Bits* lanes, Bits scale, size_t count);
+  /// Whether lanes[l] = lanes[0] + l * step
+  bool (*is_ramp)(const Bits* lanes, Bits step, size_t count);
   /// out[l] = first[l * stride]
   void (*load)(Bits* out, const Bits* first, ptrdiff_t stride, size_t count);
   /// first[l * stride] = lanes[l]

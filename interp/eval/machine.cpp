@@ -4,42 +4,52 @@
 
 namespace uir::eval {
 
-Machine::Machine(const Code& code, Budget& budget, const Observer& observer)
+// What a thread writes at each step ends in a spare cache line, which keeps it from the next's.
+Machine::Machine(const Code& code, Budget& budget, Crew& crew, const Observer& observer)
     : code(code),
       budget(budget),
+      crew(crew),
       kernels(code.isa),
-      slots(code.routine.size()),
+      slots(code.routine.size() + kCacheLine / sizeof(Bits)),
       observer_(observer) {
+  if (code.register_words == 0) return;
+  registers_ = budget.allocate(code.registers * code.register_words, Contents::Zeros);
+  vectors_.resize(code.registers + kCacheLine / sizeof(Bits*));
+  for (uint32_t k = 0; k < code.registers; ++k) overwrite(kRegister + k);
+}
+
+void Machine::run() {
   const Routine& routine = code.routine;
   for (Id id = 0; id < routine.size(); ++id) {
     if (routine[id].kind == Kind::Constant) slots[id] = routine[id].number;
   }
   arrays.reserve(routine.arrays.size());
   for (const Array& array : routine.arrays) arrays.push_back(array.data);
-  allocate(Routine::kRoot);
+  allocate_private_arrays(Routine::kRoot);
+  run(code.body, slots.data(), 0);
 }
 
-Machine::Machine(const Machine& parent, Id loop)
-    : code(parent.code),
-      budget(parent.budget),
-      kernels(parent.kernels),
-      slots(parent.slots),
-      arrays(parent.arrays),
-      observer_(parent.observer_) {
-  allocate(loop);
+void Machine::share(Id loop, int64_t tasks, const std::function<void(Machine&, int64_t)>& work) {
+  const unsigned threads = code.routine[loop].threads;
+  while (workers_.size() < threads) {
+    workers_.push_back(std::make_unique<Machine>(code, budget, crew, observer_));
+  }
+  for (const auto& worker : std::span(workers_).first(threads)) {
+    worker->slots = slots;
+    worker->arrays = arrays;
+    worker->allocate_private_arrays(loop);
+  }
+  crew.run(threads, tasks, [&](unsigned worker, int64_t task) { work(*workers_[worker], task); });
+  for (const auto& worker : workers_) worker->private_arrays_.clear();
 }
 
-void Machine::allocate(Id loop) {
+void Machine::allocate_private_arrays(Id loop) {
   for (ArrayId id = 0; id < arrays.size(); ++id) {
     if (!code.routine.is_private(id, loop)) continue;
     const int64_t words = code.routine.arrays[id].size * code.copies[id];
     private_arrays_.push_back(budget.allocate(words, Contents::Anything));
     arrays[id] = private_arrays_.back().get();
   }
-  if (code.register_words == 0) return;
-  registers_ = budget.allocate(code.registers * code.register_words, Contents::Zeros);
-  vectors_.resize(code.registers);
-  for (uint32_t k = 0; k < code.registers; ++k) overwrite(kRegister + k);
 }
 
 void Machine::trap(Id check) const {

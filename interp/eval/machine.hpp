@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -27,14 +28,16 @@ using Observer =
     std::function<void(NodeId, int64_t first, std::span<const Bits>, std::span<const Counter>)>;
 
 /// One thread's state as it runs code.
-class Machine {
+class alignas(kCacheLine) Machine {
  public:
-  Machine(const Code& code, Budget& budget, const Observer& observer);
-  /// A helper for `loop`, with its own copy of all that is private to an iteration.
-  Machine(const Machine& parent, Id loop);
+  Machine(const Code& code, Budget& budget, Crew& crew, const Observer& observer);
 
   /// Throws Trap or LimitExceeded.
-  void run() { run(code.body, slots.data(), 0); }
+  void run();
+
+  /// Calls `work` for each task, on the loop's threads. Each has a machine of its own, which starts
+  /// from this one's values and has a copy of all that is private to an iteration.
+  void share(Id loop, int64_t tasks, const std::function<void(Machine&, int64_t task)>& work);
 
   float run(const Body& body, Bits* frame, float last) {
     const Step* step = body.steps.data();
@@ -62,12 +65,14 @@ class Machine {
 
   const Code& code;
   Budget& budget;
+  Crew& crew;
   SharedKernels kernels;
   std::vector<Bits> slots;
   std::vector<Bits*> arrays;
   size_t lanes = 0;  ///< In the current batch.
+
  private:
-  void allocate(Id loop);
+  void allocate_private_arrays(Id loop);
   int64_t evaluate(const Affine& sum) const;
   std::vector<Counter> counters_around(Id instruction) const;
 
@@ -75,6 +80,7 @@ class Machine {
   std::vector<Block> private_arrays_;
   Block registers_;
   std::vector<const Bits*> vectors_;
+  std::vector<std::unique_ptr<Machine>> workers_;
 };
 
 }  // namespace uir::eval

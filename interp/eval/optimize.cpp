@@ -81,6 +81,26 @@ Id merge_within(Routine& routine, Id outer) {
   return inner;
 }
 
+bool has_written_loops(const Routine& routine) {
+  return std::ranges::any_of(routine[Routine::kRoot].body, [&](Id id) {
+    return routine[id].kind == Kind::Loop && routine[id].node != kNoNode;
+  });
+}
+
+/// The passes that never do harm. Gives the cost of the plan.
+double finish(Routine& routine, const Tuning& tuning, unsigned threads) {
+  hoist_invariants(routine);
+  merge_loops(routine);
+  find_contractions(routine);
+  promote_cells(routine);
+  carry_neighbours(routine);
+  forward_copies(routine);
+  remove_dead_code(routine);
+  const double cost = plan_loops(routine, tuning, threads);
+  link_chains(routine);
+  return cost;
+}
+
 }  // namespace
 
 void remove_dead_code(Routine& routine) {
@@ -148,15 +168,22 @@ void optimize(Routine& routine, const Tuning& tuning, unsigned threads) {
     if (routine[id].kind == Kind::Check) routine[id].address = {};
   });
   remove_dead_code(routine);
-  hoist_invariants(routine);
-  merge_loops(routine);
-  find_contractions(routine);
-  promote_cells(routine);
-  carry_neighbours(routine);
-  forward_copies(routine);
-  remove_dead_code(routine);
-  plan_loops(routine, tuning, threads);
-  link_chains(routine);
+  if (!has_written_loops(routine)) {
+    finish(routine, tuning, threads);
+    return;
+  }
+  // These two can also do harm, so the result of each is planned and the cheapest is kept.
+  Routine reshaped = routine;
+  double least = finish(routine, tuning, threads);
+  for (const auto reshape : {split_counters, isolate_products}) {
+    if (!reshape(reshaped)) continue;
+    remove_dead_code(reshaped);
+    Routine candidate = reshaped;
+    const double cost = finish(candidate, tuning, threads);
+    if (cost >= least && tuning.batch_from != 0) continue;
+    least = cost;
+    routine = std::move(candidate);
+  }
 }
 
 }  // namespace uir::eval

@@ -13,6 +13,10 @@ void optimize(Routine& routine, const Tuning& tuning, unsigned threads);
 // The passes, in order.
 
 void remove_dead_code(Routine& routine);
+/// Makes two loops of each whose counter is used as two digits. False if there is none.
+bool split_counters(Routine& routine);
+/// Gives a sum of products a nest of its own, apart from what surrounds it. False if there is none.
+bool isolate_products(Routine& routine);
 /// Moves each computation out to the outermost loop in which its inputs are known.
 void hoist_invariants(Routine& routine);
 /// Makes one loop of two that walk all their arrays as one would.
@@ -26,6 +30,7 @@ void carry_neighbours(Routine& routine);
 /// Bypasses the copies that those two leave for loads, and makes the few that Carries need.
 void forward_copies(Routine& routine);
 /// Chooses each loop's mode, width and threads, and each instruction's role, by estimated cost.
-void plan_loops(Routine& routine, const Tuning& tuning, unsigned threads);
+/// Gives that cost, in cycles on one thread.
+double plan_loops(Routine& routine, const Tuning& tuning, unsigned threads);
 
 }  // namespace uir::eval

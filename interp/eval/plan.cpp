@@ -35,7 +35,7 @@ class Planner {
   Planner(Routine& routine, const Tuning& tuning, unsigned threads)
       : routine_(routine), tuning_(tuning), threads_(threads) {}
 
-  void run() {
+  double run() {
     std::vector<Id> body;
     for (const Id id : std::vector(routine_[Routine::kRoot].body)) {
       plan(id);
@@ -45,6 +45,7 @@ class Planner {
       body.push_back(id);
     }
     routine_[Routine::kRoot].body = std::move(body);
+    return total_cost_;
   }
 
  private:
@@ -52,7 +53,7 @@ class Planner {
     if (routine_[id].kind != Kind::Loop) return;
     cost_.resize(routine_.size());
     independent_.resize(routine_.size());
-    choose_mode(id);
+    total_cost_ += choose_mode(id);
     settle(id, threads_);
   }
 
@@ -155,7 +156,9 @@ class Planner {
       } else if (instruction.role == Role::Carried) {
         cost += scalar_cost(id) * lanes;
       } else if (instruction.role == Role::Folded) {
-        cost += kVectorStep + 1.5 * lanes;
+        const bool is_in_order =
+            instruction.kind == Kind::Apply && !is_associative(instruction.op, instruction.to);
+        cost += kVectorStep + (is_in_order ? 3 : 0.1) * lanes;
       } else {
         cost += kVectorStep + group_cost(batched, id) * std::ceil(lanes / kGroup);
       }
@@ -185,12 +188,13 @@ class Planner {
   std::vector<bool> independent_;
   std::vector<std::pair<Id, Id>> to_repack_;  ///< A load, and its batched loop.
   size_t repacked_ = 0;
+  double total_cost_ = 0;
 };
 
 }  // namespace
 
-void plan_loops(Routine& routine, const Tuning& tuning, unsigned threads) {
-  Planner(routine, tuning, threads).run();
+double plan_loops(Routine& routine, const Tuning& tuning, unsigned threads) {
+  return Planner(routine, tuning, threads).run();
 }
 
 }  // namespace uir::eval

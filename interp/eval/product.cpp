@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "eval/affine.hpp"
-#include "eval/parallel.hpp"
 
 namespace uir::eval {
 namespace {
@@ -130,23 +129,27 @@ struct Tiles {
 
 }  // namespace
 
-void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, unsigned threads) {
+void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, Crew& crew,
+                unsigned threads) {
   const auto kernel = product.dtype == DType::F32 ? Clones<Tiles<float>>::choose(isa)
                                                   : Clones<Tiles<Bits>>::choose(isa);
   const size_t rows = product.rows.size();
   const size_t columns = product.columns.size();
   const int64_t across = ceiling_quotient(columns, kColumnsInTask);
-  const int64_t down = ceiling_quotient(rows, kRowsInTask);
-  run_tasks(threads, product.batches.size() * down * across, [&](unsigned, int64_t task) {
+  // A small product is cut finer, to give each thread a task.
+  const int64_t down =
+      std::min<int64_t>(rows, std::max(ceiling_quotient(rows, kRowsInTask),
+                                       ceiling_quotient(threads, product.batches.size() * across)));
+  crew.run(threads, product.batches.size() * down * across, [&](unsigned, int64_t task) {
     const size_t column = task % across * kColumnsInTask;
-    const size_t row = task / across % down * kRowsInTask;
+    const size_t band = task / across % down;
     const size_t batch = task / across / down;
     kernel({product,
             {a.array, a.origin + product.batches.a[batch]},
             {b.array, b.origin + product.batches.b[batch]},
             {c.array, c.origin + product.batches.c[batch]},
-            row,
-            std::min(row + kRowsInTask, rows),
+            rows * band / down,
+            rows * (band + 1) / down,
             column,
             std::min(column + kColumnsInTask, columns)});
   });

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "eval/parallel.hpp"
 #include "eval/simd.hpp"
 #include "ir/types.hpp"
 
@@ -32,6 +33,7 @@ struct Matrix {
 };
 
 /// c += a * b. Each element of c takes its terms in order, rounding each product and each sum.
-void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, unsigned threads);
+void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, Crew& crew,
+                unsigned threads);
 
 }  // namespace uir::eval

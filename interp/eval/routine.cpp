@@ -34,9 +34,9 @@ bool Routine::is_within(Id id, Id loop) const {
   return id == loop;
 }
 
-bool Routine::is_innermost(Id loop) const {
-  return std::ranges::none_of(code_[loop].body,
-                              [&](Id id) { return code_[id].kind == Kind::Loop; });
+bool Routine::holds(Id loop, Kind kind) const {
+  return std::ranges::any_of(code_[loop].body,
+                             [&](Id id) { return code_[id].kind == kind || holds(id, kind); });
 }
 
 std::vector<Id> Routine::chain_ending_in(Id id) const {

@@ -124,7 +124,9 @@ class Routine {
 
   /// Whether `id` is `loop` or lies in it.
   bool is_within(Id id, Id loop) const;
-  bool is_innermost(Id loop) const;
+  /// Whether an instruction of this kind lies in the loop, at any depth.
+  bool holds(Id loop, Kind kind) const;
+  bool is_innermost(Id loop) const { return !holds(loop, Kind::Loop); }
   /// The links that lead to an instruction, and then itself.
   std::vector<Id> chain_ending_in(Id id) const;
   /// Whether the array is private to `loop` or to a loop in it.

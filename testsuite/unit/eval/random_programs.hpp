@@ -17,6 +17,9 @@ std::string random_tensor_program(uint32_t seed);
 /// Loop nests whose accesses are independent, or very nearly so. Some are invalid.
 std::string random_loop_program(uint32_t seed);
 
+/// Written sums of products, with work before and after each sum. Some are not valid.
+std::string random_sum_program(uint32_t seed);
+
 /// Nothing if the text is invalid.
 std::optional<Program> load_if_valid(const std::string& text);
 

@@ -34,5 +34,9 @@ TEST(Strategies, AgreeOnTensorPrograms) {
 
 TEST(Strategies, AgreeOnLoops) { EXPECT_GT(compare_strategies(random_loop_program, 1000), 250); }
 
+TEST(Strategies, AgreeOnWrittenSums) {
+  EXPECT_GT(compare_strategies(random_sum_program, 400), 150);
+}
+
 }  // namespace
 }  // namespace uir::test

@@ -1,6 +1,7 @@
 // Loads, stores, loops, and the versions that order them.
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_set>
 
 #include "elaborate/type_rules.hpp"
@@ -31,7 +32,9 @@ std::vector<LoopEntry> find_entries(const Graph& graph, NodeId end) {
     for (const NodeId inside : stepped) entry_of[inside] = version;
     entries.push_back({graph.storage(version), version, effect});
   }
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, {}, [](const LoopEntry& entry) {
+    return std::tuple(entry.storage, entry.version, entry.store);
+  });
   return entries;
 }
 
@@ -40,7 +43,9 @@ void require_loop_enters(Arguments& args, NodeId version, NodeId end) {
   auto [cached, fresh] = args.scope.loop_entries.try_emplace(end);
   if (fresh) cached->second = find_entries(args.graph, end);
   const NodeId storage = args.graph.storage(version);
-  const auto entries = std::ranges::equal_range(cached->second, storage, {}, &LoopEntry::storage);
+  const std::span entries(
+      std::ranges::lower_bound(cached->second, storage, {}, &LoopEntry::storage),
+      std::ranges::upper_bound(cached->second, storage, {}, &LoopEntry::storage));
   if (entries.empty()) {
     const LoopEntry& other = cached->second.front();
     throw diagnose(Rule::AfterMismatch, args.at(1), "no store in the loop {} writes {}",

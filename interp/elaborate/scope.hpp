@@ -15,8 +15,6 @@ struct LoopEntry {
   NodeId storage = kNoNode;
   NodeId version = kNoNode;
   NodeId store = kNoNode;
-
-  auto operator<=>(const LoopEntry&) const = default;
 };
 
 /// What elaboration has learned from the statements so far.

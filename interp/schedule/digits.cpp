@@ -51,13 +51,14 @@ bool determine(const std::vector<Digit>& digits, NodeId range, int32_t last) {
 std::optional<std::string> overlap(const Module& module, std::vector<Digit> digits) {
   std::ranges::stable_sort(digits, std::greater(), &Digit::coefficient);
   int64_t below = 0;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-    if (digit->top != 0 && digit->coefficient <= below) {
+  std::ranges::reverse(digits);
+  for (const Digit& digit : digits) {
+    if (digit.top != 0 && digit.coefficient <= below) {
       return fmt::format("{} steps by {}, but the smaller terms can add up to {}",
-                         digit->term == kNoNode ? "the access" : module.describe(digit->term),
-                         digit->coefficient, below);
+                         digit.term == kNoNode ? "the access" : module.describe(digit.term),
+                         digit.coefficient, below);
     }
-    below += digit->coefficient * digit->top;
+    below += digit.coefficient * digit.top;
   }
   return std::nullopt;
 }

@@ -104,8 +104,9 @@ std::string format_diagnostic(const Diagnostic& diagnostic, std::string_view pat
 
 Diagnostic diagnose(Rule rule, Location at, std::string message) {
   const bool warning = rule == Rule::AccumulatorPinned || rule == Rule::LoopUnobserved;
+  message = printable(message);
   return {.code = std::string(code_of(rule)),
-          .message = printable(message),
+          .message = std::move(message),
           .at = std::move(at),
           .severity = warning ? Severity::Warning : Severity::Error};
 }

@@ -39,8 +39,7 @@ struct KernelFile {
       Source source = options.read(path);
       const size_t start = source.text().find_first_not_of(" \t\r\n");
       if (!path.ends_with(".json") && start != std::string::npos && source.text()[start] != '{') {
-        return use(
-            lower(load_program(std::move(source), options.for_file(path)), {.with_data = true}));
+        return use(lower(load_program(source, options.for_file(path)), {.with_data = true}));
       }
       const kernel::Reading reading = kernel::read_json(source.text());
       if (reading.problems.empty()) return use(reading.kernel);

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/nearest_word.hpp"
+#include "elaborate/pending_hashes.hpp"
 #include "elaborate/type_rules.hpp"
 #include "elaborate/vocabulary.hpp"
 #include "syntax/error_list.hpp"
@@ -13,8 +14,10 @@ namespace {
 
 class Elaborator {
  public:
-  Elaborator(Module& module, const LoadOptions& options)
-      : module_(module), scope_(module, options) {}
+  Elaborator(Module& module, const LoadOptions& options, PendingHashes* hashes)
+      : module_(module), scope_(module, options) {
+    scope_.pending_hashes = hashes;
+  }
 
   void run() {
     read_statements(
@@ -111,8 +114,17 @@ Module elaborate(Source source, const LoadOptions& options) {
   }
   const Dialect dialect = options.dialect_of(source);
   Module module{std::move(source), Graph(dialect, options.limits)};
-  Elaborator(module, options).run();
-  return module;
+  PendingHashes hashes;
+  try {
+    Elaborator(module, options, &hashes).run();
+    if (hashes.all_match()) return module;
+  } catch (...) {
+    if (hashes.all_match()) throw;
+  }
+  // A hash is wrong. Starting again reports it in its place, and passes over what uses the buffer.
+  Module again{std::move(module.source), Graph(dialect, options.limits)};
+  Elaborator(again, options, nullptr).run();
+  return again;
 }
 
 Dialect LoadOptions::dialect_of(const Source& source) const {

@@ -10,6 +10,8 @@
 
 namespace uir {
 
+class PendingHashes;
+
 /// The version at which a store under an `end` enters that loop.
 struct LoopEntry {
   NodeId storage = kNoNode;
@@ -35,6 +37,8 @@ class Scope {
 
   Module& module;
   const LoadOptions& options;
+  /// If null, each data file is hashed as it is read.
+  PendingHashes* pending_hashes = nullptr;
   /// By `end`, sorted; kept because an end with many effects has as many afters.
   std::unordered_map<NodeId, std::vector<LoopEntry>> loop_entries;
 

@@ -4,6 +4,7 @@
 
 #include "base/sha256.hpp"
 #include "base/text.hpp"
+#include "elaborate/pending_hashes.hpp"
 #include "elaborate/type_rules.hpp"
 #include "syntax/characters.hpp"
 
@@ -69,8 +70,7 @@ DataRequest data_request(const Arguments& args) {
   return request;
 }
 
-std::vector<std::byte> file_data(const Arguments& args, DType dtype, int64_t size) {
-  const DataRequest request = data_request(args);
+std::vector<std::byte> fetch_data(const Arguments& args, const DataRequest& request) {
   const DataLoader& loader = args.scope.options.data;
   if (!loader) throw Undecided("the data file {} was not given with the program", request.url);
   std::optional<std::vector<std::byte>> bytes;
@@ -83,20 +83,37 @@ std::vector<std::byte> file_data(const Arguments& args, DType dtype, int64_t siz
     throw diagnose(Rule::DataFile, args.at("url"), "there is no file {} in the program's folder",
                    request.url);
   }
-  if (const std::string found = sha256(*bytes); found != request.sha256) {
+  return std::move(*bytes);
+}
+
+void check_data(const Arguments& args, const DataRequest& request, std::span<const std::byte> bytes,
+                DType dtype, int64_t size) {
+  if (const std::string found = sha256(bytes); found != request.sha256) {
     throw diagnose(Rule::DataFile, args.at("sha256"), "wrong hash: {} has the sha256 {}",
                    request.url, found);
   }
-  if (bytes->size() != size * size_of(dtype)) {
+  if (bytes.size() != size * size_of(dtype)) {
     throw diagnose(Rule::DataFile, args.at("url"), "wrong size: {} has {}, but {} of {} take {}",
-                   request.url, counted(bytes->size(), "byte"), counted(size, "element"),
+                   request.url, counted(bytes.size(), "byte"), counted(size, "element"),
                    name_of(dtype), size * size_of(dtype));
   }
-  if (dtype == DType::Bool && std::ranges::max(*bytes) > std::byte{1}) {
+  if (dtype == DType::Bool && std::ranges::max(bytes) > std::byte{1}) {
     throw diagnose(Rule::DataFile, args.at("url"), "{} has a byte other than a bool's 0 or 1",
                    request.url);
   }
-  return std::move(*bytes);
+}
+
+NodeId buffer_from_file(Arguments& args, uint32_t slot, DType dtype, int64_t size) {
+  const DataRequest request = data_request(args);
+  std::vector<std::byte> bytes = fetch_data(args, request);
+  PendingHashes* const pending = args.scope.pending_hashes;
+  // Only where the hash is all that can be wrong.
+  const bool can_wait = pending != nullptr && bytes.size() >= PendingHashes::kSmallestFile &&
+                        bytes.size() == size * size_of(dtype) && dtype != DType::Bool;
+  if (!can_wait) check_data(args, request, bytes, dtype, size);
+  const NodeId node = args.graph.buffer(slot, dtype, size, std::move(bytes));
+  if (can_wait) pending->add(args.graph.data(node), request.sha256);
+  return node;
 }
 
 }  // namespace
@@ -111,9 +128,9 @@ NodeId buffer(Arguments& args) {
   if (listed && from_file) {
     throw diagnose(Rule::BadData, args.at_list(), "a buffer's data is a list or a file, not both");
   }
+  if (from_file) return buffer_from_file(args, slot, dtype, size);
   std::vector<std::byte> data;
   if (listed) data = listed_data(args, items, dtype, size);
-  if (from_file) data = file_data(args, dtype, size);
   return args.graph.buffer(slot, dtype, size, std::move(data));
 }
 

@@ -121,11 +121,14 @@ AssertsResult run_asserts(const Program& program, const EvalOptions& options) {
 
 BuffersResult final_buffers(const Program& program, const EvalOptions& options) {
   std::vector<Buffer> buffers;
+  for (const Output& output : program.schedule.outputs) {
+    buffers.push_back({program.graph.slot(output.buffer), program.graph.dtype(output.buffer)});
+  }
   BuffersResult result = view_final_buffers(program, options, [&](uint32_t slot, auto bytes) {
-    const DType dtype = program.graph.dtype(program.schedule.outputs[buffers.size()].buffer);
-    buffers.push_back({slot, dtype, {bytes.begin(), bytes.end()}});
+    Buffer& buffer = *std::ranges::lower_bound(buffers, slot, {}, &Buffer::slot);
+    buffer.bytes.assign(bytes.begin(), bytes.end());
   });
-  result.buffers = std::move(buffers);
+  if (!result.error) result.buffers = std::move(buffers);
   return result;
 }
 
@@ -142,12 +145,30 @@ BuffersResult view_final_buffers(
   budget.require_room(bytes);
 
   BuffersResult result;
-  const auto collect = [&](eval::Memory& memory) {
-    for (const Output& output : schedule.outputs) {
-      const NodeId buffer = output.buffer;
-      const std::span elements(memory.block(buffer).get(), graph.elements(buffer));
-      Buffer spare;
-      each(graph.slot(buffer), as_stored(graph.dtype(buffer), elements, spare));
+  const auto show = [&](NodeId buffer, const Bits* elements) {
+    Buffer spare;
+    each(graph.slot(buffer),
+         as_stored(graph.dtype(buffer), {elements, size_t(graph.elements(buffer))}, spare));
+  };
+  const auto collect = [&](eval::Memory& memory, eval::Crew& crew) {
+    std::vector<std::pair<NodeId, const Bits*>> held;
+    std::vector<NodeId> untouched;
+    for (const auto [buffer, version] : schedule.outputs) {
+      if (memory.holds(buffer)) {
+        held.emplace_back(buffer, memory.block(buffer).get());
+      } else {
+        untouched.push_back(buffer);
+      }
+    }
+    // A byte takes about a cycle to copy out.
+    const uint64_t wanted = bytes / std::max<uint64_t>(options.tuning.thread_from, 1);
+    crew.run(wanted > 1 ? std::min<uint64_t>(wanted, eval::thread_count(options)) : 1,
+             std::ssize(held),
+             [&](unsigned, int64_t at) { show(held[at].first, held[at].second); });
+    for (const auto& [buffer, elements] : held) memory.release(buffer);
+    // These take memory, so one at a time.
+    for (const NodeId buffer : untouched) {
+      show(buffer, memory.block(buffer).get());
       memory.release(buffer);
     }
   };

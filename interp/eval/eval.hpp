@@ -91,8 +91,8 @@ struct BuffersResult {
 /// Executes what the outputs reach.
 BuffersResult final_buffers(const Program& program, const EvalOptions& options = {});
 
-/// The same without the copies: `each` sees the slot and the bytes of each buffer in turn, and the
-/// result holds none.
+/// The same without the copies: `each` sees the slot and the bytes of each buffer, perhaps on
+/// several threads at once, and the result holds none.
 BuffersResult view_final_buffers(
     const Program& program, const EvalOptions& options,
     const std::function<void(uint32_t, std::span<const std::byte>)>& each);

@@ -15,12 +15,6 @@ constexpr int64_t kLargestShownAssert = 1 << 16;
 /// Starting a thread takes about as long as handing it work this many times.
 constexpr uint64_t kRoundsForAStart = 16;
 
-unsigned thread_count(const EvalOptions& options) {
-  if (options.threads != 0) return options.threads;
-  static const unsigned kProcessors = std::max(std::thread::hardware_concurrency(), 1U);
-  return kProcessors;
-}
-
 bool must_run_in_order(const Routine& routine) {
   bool must = false;
   routine.walk(Routine::kRoot, [&](Id id) {
@@ -66,7 +60,7 @@ class Execution {
       if (trap.is_first && trap.node == current_) keep_sides(trap);
       return std::move(trap);
     }
-    if (job_.finish) job_.finish(context_.memory);
+    if (job_.finish) job_.finish(context_.memory, crew_);
     return std::nullopt;
   }
 
@@ -145,6 +139,12 @@ class Execution {
 };
 
 }  // namespace
+
+unsigned thread_count(const EvalOptions& options) {
+  if (options.threads != 0) return options.threads;
+  static const unsigned kProcessors = std::max(std::thread::hardware_concurrency(), 1U);
+  return kProcessors;
+}
 
 std::optional<Trap> execute(const Job& job, Budget& budget) {
   NodeId failed = kNoNode;

@@ -20,8 +20,11 @@ struct Job {
   NodeId watched = kNoNode;
   Observer observer;
   /// Sees the memory at the end, unless a check fails.
-  std::function<void(Memory&)> finish;
+  std::function<void(Memory&, Crew&)> finish;
 };
+
+/// The most threads that the options allow.
+unsigned thread_count(const EvalOptions& options);
 
 /// Gives the first check to fail, in the order of the schedule. Throws LimitExceeded.
 std::optional<Trap> execute(const Job& job, Budget& budget);

@@ -104,8 +104,10 @@ BuffersResult write_buffers(const Program& program, const EvalOptions& options,
   return view_final_buffers(program, options, [&](uint32_t slot, std::span<const std::byte> bytes) {
     const std::filesystem::path path = folder / fmt::format("{}.bin", slot);
     // Some file systems flush a file that was truncated and rewritten, which takes milliseconds.
-    if (std::filesystem::is_regular_file(std::filesystem::symlink_status(path)))
-      std::filesystem::remove(path, error);
+    std::error_code stays;
+    if (std::filesystem::is_regular_file(std::filesystem::symlink_status(path))) {
+      std::filesystem::remove(path, stays);
+    }
     write_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   });
 }

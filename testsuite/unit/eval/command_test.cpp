@@ -1,6 +1,8 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/sha256.hpp"
 #include "support/workspace.hpp"
 
 namespace uir::test {
@@ -70,6 +72,38 @@ TEST_F(EvalCommand, KeepsRunTimeErrorsApartFromBadUsage) {
   EXPECT_THAT(invalid.err, HasSubstr("\ninvalid: "));
   for (const char* arguments : {"--print missing", "--print put", "--max-steps 3"}) {
     EXPECT_EQ(eval(arguments).exit, 3) << arguments;
+  }
+}
+
+TEST_F(EvalCommand, ChecksTheHashOfEachLargeFileAndWritesItBack) {
+  constexpr int kFiles = 6;
+  constexpr size_t kBytes = 300'000;
+  const auto contents = [&](int file) { return std::string(kBytes, char('a' + file)); };
+  std::string program;
+  for (int file = 0; file < kFiles; ++file) {
+    workspace_.write(fmt::format("f{}", file), contents(file));
+    program += fmt::format(
+        "%b{0} = buffer {1} dtype=i32 slot={0} url=f{0} sha256={2}\n"
+        "%x{0} = load %b{0}\n%s{0} = store %b{0} %x{0}\n%r{0} = after %b{0} %s{0}\n",
+        file, kBytes / 4, sha256(contents(file)));
+  }
+  workspace_.write("p.uir", program);
+  ASSERT_EQ(eval("--out o --threads 3").exit, 0);
+  for (int file = 0; file < kFiles; ++file) {
+    EXPECT_TRUE(workspace_.read(fmt::format("o/{}.bin", file)) == contents(file)) << file;
+  }
+
+  for (const int file : {0, kFiles - 1}) {
+    workspace_.write(fmt::format("f{}", file), contents(9));
+    // An error in a statement that uses the buffer is passed over.
+    for (const std::string& rest : {std::string(), fmt::format("%bad = add %x{} 1.0\n", file)}) {
+      workspace_.write("p.uir", program + rest);
+      const ShellResult result = eval("");
+      EXPECT_EQ(result.exit, 2);
+      EXPECT_THAT(result.err, HasSubstr(fmt::format("wrong hash: f{} has", file)));
+      EXPECT_THAT(result.err, testing::Not(HasSubstr("%bad")));
+    }
+    workspace_.write(fmt::format("f{}", file), contents(file));
   }
 }
 

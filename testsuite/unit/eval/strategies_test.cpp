@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "programs.hpp"
 #include "random_programs.hpp"
 #include "tunings.hpp"
 
@@ -36,6 +37,30 @@ TEST(Strategies, AgreeOnLoops) { EXPECT_GT(compare_strategies(random_loop_progra
 
 TEST(Strategies, AgreeOnWrittenSums) {
   EXPECT_GT(compare_strategies(random_sum_program, 400), 150);
+}
+
+TEST(Strategies, FoldAMaximumOfZerosInfinitiesAndNans) {
+  const Program program = program_of(R"(
+    %x   = buffer 300 dtype=f32 slot=0
+    %out = buffer 1 dtype=f32 slot=1
+    %all = load %x
+    %top = reduce %all op=max pop=1
+    %at  = shrink %out 0 shape=[]
+    %put = store %at %top
+    %new = after %out %put)");
+  constexpr std::array<Bits, 9> kAscending{0xFF800000, 0xBF800000, 0x80000001, 0x80000000, 0,
+                                           1,          0x7F800000, 0x7F800001, 0xFFC00000};
+  std::vector<Buffer> inputs = program.initial_buffers();
+  for (size_t low = 0; low < kAscending.size(); ++low) {
+    for (size_t high = low; high < kAscending.size(); ++high) {
+      for (size_t k = 0; k < 300; ++k) inputs[0].set(k, kAscending[k == 37 * high ? high : low]);
+      const Bits top = is_nan(kAscending[high]) ? kCanonicalNan : kAscending[high];
+      for (const Strategy& strategy : kStrategies) {
+        EXPECT_EQ(final_buffers(program, strategy.options(inputs)).buffers.at(1).get(0), top)
+            << low << " and " << high << ", " << strategy.name;
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -63,7 +63,13 @@ int reduce_command(CommandLine& line) {
   const bool fails = reduced.status == fuzz::Reduced::Status::Fails;
   if (json) fmt::print("{}", fuzz::reduction_json(reduced));
   if (!fails) throw Undecided("{}", reduced.message);
-  if (!output.empty()) replace_file(output, reduced.test.text);
+  if (!output.empty()) {
+    replace_file(output, reduced.test.text);
+    for (const auto& [url, bytes] : reduced.test.files) {
+      const auto path = std::filesystem::path(output).parent_path() / url;
+      if (!std::filesystem::exists(path)) replace_file(path, bytes);
+    }
+  }
   if (json) return kExitPass;
   if (output.empty()) fmt::print("{}", reduced.test.text);
   std::fflush(stdout);

@@ -24,7 +24,7 @@ constexpr Form kForms[] = {
     {"div", 2, Integers},
     {"mod", 2, Integers},
     {"shl", 2, Integers},
-    {"recip", 1, Reals, Feature::Reciprocals},
+    {"recip", 1, Reals},
     {"bitcast", 1, Numbers, Feature::Math},
     {"detach", 1, Numbers | Truths, Feature::Math},
     {"exp2", 1, Reals, Feature::Math},
@@ -61,6 +61,37 @@ void Writer::elementwise() {
     return offer(convert(x, to_byte ? DType::I8 : any_dtype()));
   }
   offer(dice_.percent(x.dtype == DType::Bool ? 50 : 8) ? choose(x) : combine(x));
+}
+
+void Writer::chain() {
+  Value x = operand(DType::I32, {});
+  for (int length = dice_.between(20, 60); length > 0; --length) {
+    x = apply(dice_.one_of({"add", "xor", "mul"}), {x, integer(dice_.between(0, 500) * 2 + 1)});
+  }
+  offer(x);
+}
+
+/// Ops on inputs alone. Further along, an edge value has mostly been mixed with something else.
+void Writer::table() {
+  const DType dtype = any_dtype();
+  const auto input = [&] {
+    if (!has(Feature::Memory)) return literal(dtype);
+    Storage& storage = new_storage(dtype, 1, false, true);
+    return read(storage, view(storage.version, integer(0), {}));
+  };
+  for (int rows = dice_.between(1, 3); rows > 0; --rows) {
+    const Value x = input();
+    std::vector<Value> outside = std::exchange(pool_, {input()});
+    const Value result = dice_.percent(20) ? convert(x, any_dtype()) : combine(x);
+    pool_ = std::move(outside);
+    offer(result);
+  }
+}
+
+/// An assert takes the two zeros for equal, but not their reciprocals.
+Value Writer::exposed(const Value& x) {
+  const bool possible = x.dtype == DType::F32 && (x.shape.empty() || has(Feature::Tensors));
+  return possible ? apply("recip", {x}) : x;
 }
 
 Value Writer::combine(const Value& x) {

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/sha256.hpp"
+#include "base/text.hpp"
 #include "fuzz/trials.hpp"
 #include "sandbox/process.hpp"
 #include "suite/parallel.hpp"
@@ -105,7 +106,8 @@ class Search {
   bool count(const Test& test, const TestResult& result) {
     tally_.coverage.add(test);
     if (result.verdict == Verdict::Error && tally_.undecided++ == 0) {
-      tally_.why_undecided = fmt::format("{}\n{}", result.message, test.text);
+      tally_.why_undecided =
+          fmt::format("{}\n{}", result.message, printable(decode_text(test.text)));
     }
     if (result.verdict != Verdict::Fail) return false;
     if (tally_.failed++ > 0 && campaign_.fail_fast) return false;
@@ -146,6 +148,8 @@ class Search {
       finding.file = campaign_.out / fmt::format("week{:02}", campaign_.syllabus.week) /
                      (file_name(test, stem) + ".uir");
     }
+    for (const auto& [url, bytes] : test.files)
+      replace_file(finding.file.parent_path() / url, bytes);
     replace_file(finding.file, test.text);
     if (const fs::path manifest = campaign_.out / "suite.json"; !fs::exists(manifest)) {
       replace_file(manifest, fmt::format("{{\"dialect\": \"{}\", \"roomy\": true}}\n",

@@ -16,9 +16,10 @@ using enum Feature;
 
 /// What a feature needs comes before it.
 constexpr Lesson kLessons[] = {
-    {Floats, 1, Always, 60},
+    {Floats, 1, Always, 65},
     {Bools, 1},
-    {EdgeValues, 1, Always, 60},
+    {EdgeValues, 1, Always, 45},
+    {Tables, 1, EdgeValues, 35},
     {Spellings, 1, Always, 25},
     {Layout, 1, Always, 12},
     {DeadCode, 1, Always, 40},
@@ -30,7 +31,8 @@ constexpr Lesson kLessons[] = {
     {Allocs, 2, Memory, 40},
     {NestedViews, 2, Memory, 35},
     {Large, 2, Always, 8},
-    {Reciprocals, 3, Floats},
+    {Chains, 1, Always, 5},
+    {LargeScratch, 3, Memory, 4},
     {Loops, 3, Memory, 35},
     {NestedLoops, 3, Loops, 30},
     {ZeroTrips, 3, Loops, 15},
@@ -41,7 +43,8 @@ constexpr Lesson kLessons[] = {
     {Movement, 5, Tensors, 40},
     {Math, 6, Floats, 30},
     {Sugar, 6, Always, 30},
-    {Gradients, 6, Movement, 20},
+    {Gradients, 6, Movement, 25},
+    {DataFiles, 6, Memory, 12},
     {Upcast, 7, Loops, 25},
     {Threads, 7, Loops, 25},
     {Kernels, 8, Loops, 25},
@@ -62,6 +65,7 @@ Features::Features(const Syllabus& syllabus, TestKind kind, Dice& dice) {
   }
   if (kind == TestKind::Render) set(Memory);
   if (kind == TestKind::Cuda) set(Kernels);
+  if (kind == TestKind::Simplify) set(Tables, false), set(Chains, false);
   if (has(Gradients)) set(Floats);
   for (auto lesson = std::rbegin(kLessons); lesson != std::rend(kLessons); ++lesson) {
     if (has(lesson->feature)) set(lesson->needs);

@@ -14,6 +14,7 @@ enum class Feature : uint8_t {
   Floats,
   Bools,
   EdgeValues,
+  Tables,
   Spellings,  ///< Unusual ways to write a literal, and the official dialect's aliases and lists.
   Layout,     ///< Unusual white space, comments and line ends.
   DeadCode,
@@ -25,7 +26,8 @@ enum class Feature : uint8_t {
   Allocs,
   NestedViews,
   Large,
-  Reciprocals,
+  LargeScratch,  ///< More than a stack holds.
+  Chains,        ///< Long enough to meet the official budgets of week 1.
   Loops,
   NestedLoops,
   ZeroTrips,
@@ -37,6 +39,7 @@ enum class Feature : uint8_t {
   Math,
   Sugar,
   Gradients,
+  DataFiles,
   Upcast,
   Threads,
   Kernels,

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/sha256.hpp"
 #include "fuzz/near_miss.hpp"
 #include "fuzz/writer.hpp"
 #include "suite/lint.hpp"
 #include "suite/ruling.hpp"
+#include "syntax/spelling.hpp"
 
 namespace uir::fuzz {
 namespace {
@@ -18,12 +20,17 @@ const JudgeOptions& generating() {
   return options;
 }
 
-/// Judging C takes some twenty times as long as a run test, and CUDA longer still.
-TestKind any_kind(const Syllabus& syllabus, Dice& dice) {
-  constexpr std::pair<TestKind, size_t> kShares[] = {
-      {TestKind::Run, 28}, {TestKind::Simplify, 14}, {TestKind::Render, 8}, {TestKind::Cuda, 1}};
+/// How often each kind of test comes up, in the order of TestKind.
+using Shares = std::array<size_t, 4>;
+/// Judging C takes some thirty times as long as a run test, and must not take all of a search.
+constexpr Shares kSearchShares{130, 50, 8, 1};
+constexpr Shares kAssignmentShares{4, 1, 4, 1};
+
+TestKind any_kind(const Syllabus& syllabus, const Shares& shares, Dice& dice) {
   std::vector<TestKind> tickets;
-  for (const auto& [kind, share] : kShares) {
+  for (const TestKind kind :
+       {TestKind::Run, TestKind::Simplify, TestKind::Render, TestKind::Cuda}) {
+    const size_t share = shares[static_cast<size_t>(kind)];
     const bool wanted = syllabus.kinds.empty() || std::ranges::count(syllabus.kinds, kind) > 0;
     if (wanted && first_week(kind) <= syllabus.week) tickets.insert(tickets.end(), share, kind);
   }
@@ -47,6 +54,35 @@ std::string oddly_laid_out(const Listing& listing, Dialect dialect, Dice& dice) 
   }
   if (dice.percent(30)) text.erase(text.find_last_not_of("\r\n") + 1);
   return text;
+}
+
+/// As PowerShell's `>` saves it, or with the mark that Notepad adds. The text is ASCII.
+std::string oddly_encoded(const std::string& text, Dice& dice) {
+  if (dice.percent(60)) return "\xEF\xBB\xBF" + text;
+  std::string wide = "\xFF\xFE";
+  for (const char c : text) wide += {c, '\0'};
+  return wide;
+}
+
+/// Moves the data of some buffers into files.
+void use_data_files(Listing& listing, Test& test, Dice& dice) {
+  for (Statement& statement : listing.statements) {
+    if (statement.op != "buffer" || dice.percent(40)) continue;
+    respell(statement, Dialect::Draft);
+    const Term* data = statement.attribute("data");
+    if (data == nullptr) continue;
+    Buffer buffer{.dtype = dtype_named(statement.attribute("dtype")->text).value()};
+    buffer.bytes.resize(data->items.size() * size_of(buffer.dtype));
+    for (size_t k = 0; k < buffer.size(); ++k) {
+      buffer.set(k, parse_literal(data->items[k].text, test.dialect).value().bits);
+    }
+    const std::string hash = sha256(buffer.bytes);
+    const std::string url = fmt::format("data/{}.bin", hash.substr(0, 12));
+    test.files[url].assign(reinterpret_cast<const char*>(buffer.bytes.data()), buffer.bytes.size());
+    std::erase_if(statement.attributes, [](const Attribute& given) { return given.key == "data"; });
+    statement.attributes.insert(statement.attributes.end(),
+                                {word_attribute("url", url), word_attribute("sha256", hash)});
+  }
 }
 
 void prune(Listing& listing, TestKind kind) {
@@ -83,6 +119,7 @@ std::optional<Test> attempt_test(const Syllabus& syllabus, TestKind kind, Dice& 
   Listing listing = Writer(syllabus.dialect, features, dice).write(kind);
   const bool all_reached = kind == TestKind::Run && test.official_contract();
   if (all_reached || !features.has(Feature::DeadCode)) prune(listing, kind);
+  if (features.has(Feature::DataFiles)) use_data_files(listing, test, dice);
   uint64_t max_ops = 0;
   try {
     const bool may_fail = dice.percent(15);
@@ -103,8 +140,23 @@ std::optional<Test> attempt_test(const Syllabus& syllabus, TestKind kind, Dice& 
       features.has(Feature::Layout) ? oddly_laid_out(listing, test.dialect, dice) : print(listing);
   test.text.insert(0, dialect_header(test.dialect) +
                           header_lines(kind, standing_of(test, kind, generating()), max_ops));
+  if (features.has(Feature::Layout) && !all_reached && dice.percent(25)) {
+    test.text = oddly_encoded(test.text, dice);
+  }
   if (!lint(test, generating()).empty()) return std::nullopt;
   return test;
+}
+
+Test sound_test(const Syllabus& syllabus, const Shares& shares, uint64_t seed) {
+  constexpr int kMostAttempts = 100;
+  require_taught(syllabus);
+  Dice dice(seed);
+  const TestKind kind = any_kind(syllabus, shares, dice);
+  for (int attempts = 0; attempts < kMostAttempts; ++attempts) {
+    if (std::optional<Test> test = attempt_test(syllabus, kind, dice)) return std::move(*test);
+  }
+  throw Undecided("the generator wrote no sound {} test in {} attempts", name_of(kind),
+                  kMostAttempts);
 }
 
 }  // namespace
@@ -120,15 +172,7 @@ void require_taught(const Syllabus& syllabus) {
 }
 
 Test generate_test(const Syllabus& syllabus, uint64_t seed) {
-  constexpr int kMostAttempts = 100;
-  require_taught(syllabus);
-  Dice dice(seed);
-  const TestKind kind = any_kind(syllabus, dice);
-  for (int attempts = 0; attempts < kMostAttempts; ++attempts) {
-    if (std::optional<Test> test = attempt_test(syllabus, kind, dice)) return std::move(*test);
-  }
-  throw Undecided("the generator wrote no sound {} test in {} attempts", name_of(kind),
-                  kMostAttempts);
+  return sound_test(syllabus, kSearchShares, seed);
 }
 
 std::vector<Test> fresh_tests(const Syllabus& syllabus, size_t count, std::string_view secret) {
@@ -137,7 +181,8 @@ std::vector<Test> fresh_tests(const Syllabus& syllabus, size_t count, std::strin
   for (uint64_t draw = 0; tests.size() < count; ++draw) {
     // Through a hash, so that a test which leaks tells nothing of the others.
     const std::string hash = sha256(fmt::format("{} {}", draw, secret));
-    Test test = generate_test(syllabus, std::stoull(hash.substr(0, 16), nullptr, 16));
+    Test test =
+        sound_test(syllabus, kAssignmentShares, std::stoull(hash.substr(0, 16), nullptr, 16));
     if (!texts.insert(test.text).second) continue;
     const std::string_view kind = name_of(test.header().kind.value());
     test.name = "generated/" + file_name(test, fmt::format("{}_{:04}", kind, tests.size() + 1));

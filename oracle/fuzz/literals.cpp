@@ -11,10 +11,17 @@ Bits Writer::any_bits(DType dtype) {
   std::vector<Bits>& earlier = earlier_literals_[dtype];
   if (!earlier.empty() && dice_.percent(15)) return dice_.pick(earlier);
   Bits bits = 0;
-  if (dice_.percent(25)) {
+  if (!earlier.empty() && dtype != DType::I8 && dtype != DType::Bool &&
+      sometimes(Feature::EdgeValues, 8)) {
+    // The last one's neighbour, or its negation.
+    bits = earlier.back() ^ (dice_.percent(50) ? 1 : 0x80000000);
+    if (dtype == DType::F32 && is_nan(bits)) bits = kCanonicalNan;
+  } else if (dice_.percent(25)) {
     bits = dice_.pick(edges.first(std::min(edges.size(), kPlainEdges)));
   } else if (sometimes(Feature::EdgeValues, 55)) {
     bits = dice_.percent(75) ? dice_.pick(edges) : dice_.wide(dtype);
+    if (dtype == DType::F32 && dice_.percent(15)) bits = kCanonicalNan;
+    if (dtype == DType::I32 && dice_.percent(15)) bits = to_bits(INT32_MIN);
   } else if (dtype == DType::I32 && dice_.percent(60)) {
     bits = to_bits(dice_.between(-9, 9));
   } else {

@@ -135,6 +135,20 @@ void Writer::store_into(Storage& storage) {
   record(storage, emit("store", {to, value}, DType::Void));
 }
 
+void Writer::large_scratch() {
+  constexpr int64_t kElements = 3'000'000;
+  Storage& scratch = new_storage(DType::I32, kElements, true, false);
+  scratch.readable = false;
+  // Both places depend on data, so that the C compiler cannot do without the array.
+  Storage& places = new_storage(DType::I32, 2, false, true);
+  const auto cell = [&](int which) {
+    const Value at = confine(read(places, view(places.version, integer(which), {})), kElements - 1);
+    return view(current(scratch), at, {});
+  };
+  record(scratch, emit("store", {cell(0), operand(DType::I32, {})}, DType::Void));
+  offer(read(scratch, cell(1)));
+}
+
 void Writer::accumulate(Storage& storage) {
   const DType dtype = storage.version.dtype;
   const Value term = depending_on(operand(dtype, {}), all_open());

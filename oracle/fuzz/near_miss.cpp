@@ -18,7 +18,8 @@ class Slip {
     const auto slip =
         dice_.one_of({&Slip::misspell, &Slip::miscount, &Slip::retype, &Slip::nudge, &Slip::nudge,
                       &Slip::nudge, &Slip::rewire, &Slip::rewire, &Slip::rewire, &Slip::bypass,
-                      &Slip::disguise, &Slip::disguise, &Slip::repeat, &Slip::repeat});
+                      &Slip::disguise, &Slip::disguise, &Slip::repeat, &Slip::repeat,
+                      &Slip::enclose, &Slip::cut, &Slip::look_back});
     (this->*slip)();
     return std::move(listing_);
   }
@@ -48,6 +49,66 @@ class Slip {
   }
   Term* any_number() {
     return any_atom([](const Term& term) { return integer_in(term).has_value(); });
+  }
+
+  /// Moves to a statement with this op, if there is one.
+  bool seek(std::string_view op) {
+    std::vector<size_t> found;
+    for (size_t at = 0; at < listing_.statements.size(); ++at) {
+      if (listing_.statements[at].op == op) found.push_back(at);
+    }
+    if (!found.empty()) at_ = dice_.among(found);
+    return !found.empty();
+  }
+
+  /// A loop around an effect that has no use for it, or that has been put under an `after` before.
+  void enclose() {
+    if (like_.week < 3 || !seek("after")) return;
+    Addition addition(listing_, like_.dialect);
+    const std::vector<Term> old = here().operands;
+    const Term range = addition.add("range", {number_term(2)});
+    std::vector<Term> effects{old[1], range};
+    if (dice_.percent(50)) {
+      const Term cell = addition.add("shrink", {addition.buffer(DType::I32, 2, {}), range},
+                                     {list_attribute("shape", {})});
+      effects.insert(effects.begin(), addition.add("store", {cell, range}));
+      addition.add("after", old);
+    }
+    here().operands[1] = addition.add("end", effects);
+    addition.insert(listing_, at_);
+  }
+
+  /// Something on a gradient's path that it cannot pass, or a param that clashes with another.
+  void cut() {
+    if (dice_.percent(50) && seek("gradient")) {
+      Addition addition(listing_, like_.dialect);
+      Term& y = here().operands[0];
+      y = addition.add("reduce", {addition.add("stack", {y, y})}, {word_attribute("op", "mul")});
+      addition.insert(listing_, at_);
+    } else if (seek("param")) {
+      nudge();
+    }
+  }
+
+  /// A view of an old version, at an offset that needs the version after it.
+  void look_back() {
+    if (!seek("after")) return;
+    const Statement after = here();
+    const auto is_late_view = [&](const Statement& other) {
+      return other.op == "shrink" && other.operands[0].text == after.name;
+    };
+    const auto late = std::ranges::find_if(listing_.statements, is_late_view);
+    if (late == listing_.statements.end()) return;
+
+    Addition addition(listing_, like_.dialect);
+    const Term first = addition.add("shrink", {Term::name(after.name), number_term(0)},
+                                    {list_attribute("shape", {})});
+    const Term truth =
+        addition.add("cast", {addition.add("load", {first})}, {dtype_attribute(DType::Bool)});
+    const Term at = addition.add("where", {truth, number_term(0), number_term(0)});
+    late->operands[0] = after.operands[0];
+    late->operands[1] = at;
+    addition.insert(listing_, late - listing_.statements.begin());
   }
 
   void misspell() {
@@ -88,9 +149,13 @@ class Slip {
   }
 
   void retype() {
+    if (like_.week >= 7 && dice_.percent(40)) seek("range");
+    if (!like_.files.empty() && dice_.percent(50)) seek("buffer");
     if (here().op == "range" && like_.week >= 7) {
       const char* axis = dice_.one_of({"loop", "upcast", "thread", "thread", "global", "local"});
       here().set_attribute("axis", Term::word(axis));
+    } else if (here().attribute("sha256") != nullptr) {
+      here().set_attribute("sha256", Term::word(std::string(64, '0')));
     } else if (here().attribute("op") != nullptr) {
       here().set_attribute("op", Term::word(dice_.one_of({"mul", "xor"})));
     } else if (here().attribute("dtype") != nullptr) {
@@ -103,11 +168,14 @@ class Slip {
   }
 
   void nudge() {
+    // Strides and bounds are what the rules on axes and tiles are about.
+    if (like_.week >= 7 && here().op != "param" && dice_.percent(40))
+      seek(dice_.one_of({"mul", "range"}));
     Term* number = any_number();
     if (number == nullptr) return;
     const int64_t value = *integer_in(*number);
-    *number =
-        number_term(dice_.one_of<int64_t>({value + 1, value + 1, value - 1, value - 1, 0, 33}));
+    *number = number_term(
+        dice_.one_of<int64_t>({value + 1, value + 1, value - 1, value - 1, value / 2, 0, 33}));
   }
 
   /// Most often to the result of the same op, which is likely to be of the right kind.
@@ -151,7 +219,7 @@ class Slip {
     if (twin.op == "end") {
       here().operands.insert(here().operands.begin(), twin.operands.front());
     } else if (twin.op != "buffer" && twin.op != "assert") {
-      dice_.percent(70) ? rewire() : nudge();
+      rewire();
     }
     if (twin.op != "store" || dice_.percent(50)) return;
     // Under an `after` of its own, the store breaks no rule but that of one store for each version.

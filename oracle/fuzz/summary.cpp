@@ -49,10 +49,10 @@ std::string summary_text(const Campaign& campaign, const Tally& tally, bool colo
   std::string text;
   for (const Finding& finding : tally.findings) {
     const Reduced& reduced = finding.reduced;
-    text +=
-        fmt::format("{}  ({} like it; {})\n{}\n{}\n", printable(finding.file.string()),
-                    counted(finding.programs, "failure"), reduced.message,
-                    indent(reduced.test.text, 4), indent(reduced.result.explanation(colour), 2));
+    text += fmt::format("{}  ({} like it; {})\n{}\n{}\n", printable(finding.file.string()),
+                        counted(finding.programs, "failure"), reduced.message,
+                        indent(printable(decode_text(reduced.test.text)), 4),
+                        indent(reduced.result.explanation(colour), 2));
   }
   std::vector<std::string> kinds;
   for (const auto& [kind, count] : tally.coverage.kinds)

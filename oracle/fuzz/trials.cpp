@@ -49,10 +49,13 @@ bool Trials::adopt(const std::string& text) {
 }
 
 void shrink_lines(Trials& trials) {
+  // In little-endian UTF-16, a line feed's zero byte follows it.
+  const std::string& whole = trials.test().text;
+  const std::string line_end = whole.starts_with("\xFF\xFE") ? std::string{'\n', '\0'} : "\n";
   std::vector<std::string> lines(1);
-  for (const char c : trials.test().text) {
+  for (const char c : whole) {
     lines.back() += c;
-    if (c == '\n') lines.emplace_back();
+    if (lines.back().ends_with(line_end)) lines.emplace_back();
   }
   const auto drop = [&](size_t first, size_t last) {
     std::string text;

@@ -20,12 +20,13 @@ Listing Writer::write(TestKind kind) && {
       sometimes(Feature::Tiles, 60) ? tiles() : kernel();
     }
   } else {
-    if (kind == TestKind::Simplify && dice_.percent(90)) free_params();
+    if (kind == TestKind::Simplify && dice_.percent(80)) free_params();
     for (int count = has(Feature::Memory) ? dice_.between(1, 3) : 0; count > 0; --count) load();
     // Compiling C takes so long that a render test had better hold much.
     const int most = kind == TestKind::Render ? 24 : 12;
     const int count = dice_.between(most / 4, most);
     steps(kind == TestKind::Simplify ? (count + 1) / 2 : count);
+    if (kind == TestKind::Render && has(Feature::LargeScratch)) large_scratch();
   }
   observe(kind);
   return std::move(listing_);
@@ -111,12 +112,15 @@ void Writer::steps(int count) {
   };
   static constexpr Step kSteps[] = {
       {&Writer::elementwise, Feature::Always, Anywhere, 12},
+      {&Writer::chain, Feature::Chains, AtTheTop, 6},
+      {&Writer::table, Feature::Tables, AtTheTop, 5},
       {&Writer::constant, Feature::Always, Closed, 1},
       {&Writer::stack, Feature::Stacks, Anywhere, 2},
       {&Writer::index, Feature::Stacks, Anywhere, 3},
       {&Writer::call, Feature::Calls, Closed, 3},
       {&Writer::load, Feature::Memory, OutsideCalls, 4},
       {&Writer::store, Feature::Memory, OutsideCalls, 4},
+
       {&Writer::loop, Feature::Loops, OutsideCalls, 5},
       {&Writer::thread_loop, Feature::Threads, OutsideCalls, 3},
       {&Writer::reduction, Feature::Tensors, Closed, 4},
@@ -143,7 +147,7 @@ void Writer::steps(int count) {
 }
 
 void Writer::observe(TestKind kind) {
-  constexpr size_t kMostObserved = 6;
+  constexpr size_t kMostObserved = 12;
   constexpr int64_t kMostAsserted = 48;
   std::vector<Value> results;
   const Names used = used_names(listing_);
@@ -178,7 +182,7 @@ void Writer::observe(TestKind kind) {
       value = emit("index", {value, offset(value.shape[0] - 1, 0)}, value.dtype);
     }
     if (kind == TestKind::Run) {
-      emit("assert", {value}, DType::Void);
+      emit("assert", {dice_.percent(30) ? exposed(value) : value}, DType::Void);
     } else {
       std::ranges::find(listing_.statements, value.term.text, &Statement::name)->name = "out";
     }

@@ -93,7 +93,10 @@ class Writer {
 
   // arithmetic.cpp
   void elementwise();
+  void chain();
+  void table();
   Value combine(const Value& x);
+  Value exposed(const Value& x);
   Value convert(const Value& x, DType dtype);
   Value choose(const Value& x);
   Value splat(DType dtype, Bits bits, const Shape& shape);
@@ -144,6 +147,7 @@ class Writer {
   void store();
   void store_into(Storage& storage);
   void accumulate(Storage& storage);
+  void large_scratch();
 
   // loops.cpp
   Ranges all_open() const { return (Ranges{1} << loops_.size()) - 1; }

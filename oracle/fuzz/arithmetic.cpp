@@ -75,14 +75,16 @@ void Writer::chain() {
 void Writer::table() {
   const DType dtype = any_dtype();
   const auto input = [&] {
-    if (!has(Feature::Memory)) return literal(dtype);
+    if (!sometimes(Feature::Memory, 70)) return literal(dtype);
     Storage& storage = new_storage(dtype, 1, false, true);
     return read(storage, view(storage.version, integer(0), {}));
   };
-  for (int rows = dice_.between(1, 3); rows > 0; --rows) {
+  for (int rows = dice_.between(2, 5); rows > 0; --rows) {
     const Value x = input();
     std::vector<Value> outside = std::exchange(pool_, {input()});
-    const Value result = dice_.percent(20) ? convert(x, any_dtype()) : combine(x);
+    const Value result = dice_.percent(30)
+                             ? convert(x, dice_.one_of({DType::Bool, DType::I32, any_dtype()}))
+                             : combine(x);
     pool_ = std::move(outside);
     offer(result);
   }

@@ -19,7 +19,7 @@ constexpr Lesson kLessons[] = {
     {Floats, 1, Always, 65},
     {Bools, 1},
     {EdgeValues, 1, Always, 45},
-    {Tables, 1, EdgeValues, 35},
+    {Tables, 1, EdgeValues, 45},
     {Spellings, 1, Always, 25},
     {Layout, 1, Always, 12},
     {DeadCode, 1, Always, 40},

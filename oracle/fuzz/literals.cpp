@@ -12,7 +12,7 @@ Bits Writer::any_bits(DType dtype) {
   if (!earlier.empty() && dice_.percent(15)) return dice_.pick(earlier);
   Bits bits = 0;
   if (!earlier.empty() && dtype != DType::I8 && dtype != DType::Bool &&
-      sometimes(Feature::EdgeValues, 8)) {
+      sometimes(Feature::EdgeValues, 15)) {
     // The last one's neighbour, or its negation.
     bits = earlier.back() ^ (dice_.percent(50) ? 1 : 0x80000000);
     if (dtype == DType::F32 && is_nan(bits)) bits = kCanonicalNan;

@@ -3,10 +3,23 @@
 #include <algorithm>
 #include <map>
 
+#include "syntax/rule.hpp"
+
 namespace uir::fuzz {
 namespace {
 
 constexpr int kSlipsTried = 24;
+
+/// Nearly any statement can be given the wrong operands, so those rules need no help.
+size_t weight_of(std::string_view code) {
+  using enum Rule;
+  for (const Rule common :
+       {UnknownOp, UndefinedName, DuplicateName, UnknownAttribute, BadAttribute, OperandCount,
+        OperandKind, DTypeMismatch, ShapeMismatch, TestUnreachable, TestAssert, AssertLiteral}) {
+    if (code == code_of(common)) return 1;
+  }
+  return 8;
+}
 
 /// Each method makes one change at a statement. Many leave the program valid, or change nothing.
 class Slip {
@@ -192,6 +205,7 @@ class Slip {
   }
 
   void bypass() {
+    if (dice_.percent(40)) seek("after");
     if (here().operands[0].kind != Term::Kind::Name) return;
     const Statement gone = here();
     substitute(listing_, gone.name, gone.operands[0]);
@@ -213,15 +227,20 @@ class Slip {
 
   /// A second statement like this one: another store, `end`, `after`, buffer or assert.
   void repeat() {
+    if (dice_.percent(30)) seek("store");
     Statement twin = here();
     twin.name += "_again";
     listing_.statements.insert(listing_.statements.begin() + ++at_, twin);
     if (twin.op == "end") {
       here().operands.insert(here().operands.begin(), twin.operands.front());
+    } else if (twin.op == "store") {
+      Addition addition(listing_, like_.dialect);
+      here().operands[1] = addition.add("load", {twin.operands[0]});
+      addition.insert(listing_, at_);
     } else if (twin.op != "buffer" && twin.op != "assert") {
       rewire();
     }
-    if (twin.op != "store" || dice_.percent(50)) return;
+    if (twin.op != "store" || dice_.percent(15)) return;
     // Under an `after` of its own, the store breaks no rule but that of one store for each version.
     const auto after = std::ranges::find_if(listing_.statements, [&](const Statement& other) {
       return other.op == "after" && other.operands[1].text + "_again" == twin.name;
@@ -258,7 +277,9 @@ std::optional<Listing> near_miss(const Listing& valid, const Test& like, TestKin
     }
   }
   if (by_rule.empty()) return std::nullopt;
-  return std::move(dice.among(by_rule).second);
+  std::vector<Listing*> tickets;
+  for (auto& [rule, listing] : by_rule) tickets.insert(tickets.end(), weight_of(rule), &listing);
+  return std::move(*dice.among(tickets));
 }
 
 }  // namespace uir::fuzz

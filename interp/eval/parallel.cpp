@@ -96,9 +96,12 @@ void Crew::help(unsigned worker) {
 void Crew::await(const std::function<bool()>& is_ready) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds kPatience{200};
-  for (const auto start = Clock::now(); Clock::now() - start < kPatience;) {
+  // On a busy host, to yield is to lose a whole time slice.
+  constexpr std::chrono::microseconds kBeforeYielding{10};
+  const Clock::time_point start = Clock::now();
+  for (Clock::duration waited{}; waited < kPatience; waited = Clock::now() - start) {
     if (is_ready()) return;
-    std::this_thread::yield();
+    if (waited > kBeforeYielding) std::this_thread::yield();
   }
   std::unique_lock lock(mutex_);
   changed_.wait(lock, is_ready);

@@ -13,9 +13,11 @@ constexpr int64_t kFewestEachWay = 3;
 /// Each class of loops becomes a table of offsets.
 constexpr int64_t kLongestTable = 1 << 22;
 
+/// Three loads, a product, a sum and a store. A difference is another product and another sum.
+constexpr size_t length_of_update(Summand summand) { return summand == Summand::Product ? 6 : 8; }
+
 /// The loops of a nest in which each holds at most one other, and everything else in it.
 bool flatten_nest(const Routine& routine, Id loop, std::vector<Id>& loops, std::vector<Id>& work) {
-  constexpr size_t kThreeLoadsTwoOpsAndAStore = 6;
   for (Id next = loop; next != kNone;) {
     loops.push_back(std::exchange(next, kNone));
     for (const Id id : routine[loops.back()].body) {
@@ -24,10 +26,36 @@ bool flatten_nest(const Routine& routine, Id loop, std::vector<Id>& loops, std::
       } else if (std::exchange(next, id) != kNone) {
         return false;
       }
-      if (work.size() > kThreeLoadsTwoOpsAndAStore) return false;
+      if (work.size() > length_of_update(Summand::SquaredDifference)) return false;
     }
   }
-  return work.size() == kThreeLoadsTwoOpsAndAStore;
+  return true;
+}
+
+bool is_arithmetic(const Instruction& instruction, Op op) {
+  return instruction.kind == Kind::Apply && instruction.op == op && instruction.to != DType::Bool;
+}
+
+/// x, if the value is x times -1.
+Id negated_by(const Routine& routine, Id value) {
+  const Instruction& product = routine[value];
+  if (!is_arithmetic(product, Op::Mul)) return kNone;
+  const Instruction& factor = routine[product.operands[1]];
+  const Bits minus_one = product.to == DType::F32 ? to_bits(-1.0F) : to_bits(-1);
+  return factor.kind == Kind::Constant && factor.number == minus_one ? product.operands[0] : kNone;
+}
+
+/// Looks through factors that are both `a + b * -1`.
+void find_difference(const Routine& routine, Contraction& found) {
+  const Instruction& sum = routine[found.a];
+  if (found.a != found.b || !is_arithmetic(sum, Op::Add)) return;
+  for (const size_t side : {0, 1}) {
+    const Id subtracted = negated_by(routine, sum.operands[side]);
+    if (subtracted == kNone) continue;
+    found.a = sum.operands[1 - side];
+    found.b = subtracted;
+    found.summand = Summand::SquaredDifference;
+  }
 }
 
 int64_t iterations(const Routine& routine, const std::vector<Id>& loops) {
@@ -64,9 +92,7 @@ double cost_of(const Routine& routine, const Contraction& found) {
 }  // namespace
 
 std::optional<Contraction> match_update(const Routine& routine, Id innermost) {
-  const auto is = [&](Id id, Op op) {
-    return routine[id].kind == Kind::Apply && routine[id].op == op && routine[id].to != DType::Bool;
-  };
+  const auto is = [&](Id id, Op op) { return is_arithmetic(routine[id], op); };
   if (routine[innermost].body.empty()) return std::nullopt;
   const Id c = routine[innermost].body.back();
   const Instruction& store = routine[c];
@@ -79,7 +105,8 @@ std::optional<Contraction> match_update(const Routine& routine, Id innermost) {
       old.array != store.array || old.address != store.address) {
     return std::nullopt;
   }
-  const Contraction found{routine[product].operands[0], routine[product].operands[1], c, sum.to};
+  Contraction found{routine[product].operands[0], routine[product].operands[1], c, sum.to};
+  find_difference(routine, found);
   for (const Id factor : {found.a, found.b}) {
     if (routine[factor].kind != Kind::Load || routine[factor].array == store.array ||
         routine.arrays[routine[factor].array].size > INT32_MAX) {
@@ -94,7 +121,7 @@ std::optional<Contraction> match_contraction(const Routine& routine, Id loop) {
   std::vector<Id> work;
   if (!flatten_nest(routine, loop, loops, work)) return std::nullopt;
   std::optional<Contraction> found = match_update(routine, loops.back());
-  if (!found) return std::nullopt;
+  if (!found || work.size() != length_of_update(found->summand)) return std::nullopt;
   for (const Id id : work) {
     for (const Affine::Term& term : routine[id].address.terms) {
       if (std::ranges::count(work, term.value) != 0) return std::nullopt;
@@ -134,8 +161,8 @@ Product product_of(const Routine& routine, const Contraction& contraction) {
                             offsets_of(routine, contraction.b, loops),
                             offsets_of(routine, contraction.c, loops)};
   };
-  return {contraction.dtype, offsets(contraction.batches), offsets(contraction.rows),
-          offsets(contraction.columns), offsets(contraction.folds)};
+  return {contraction.dtype,         contraction.summand,          offsets(contraction.batches),
+          offsets(contraction.rows), offsets(contraction.columns), offsets(contraction.folds)};
 }
 
 void find_contractions(Routine& routine) {

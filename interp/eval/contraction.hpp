@@ -8,13 +8,15 @@
 
 namespace uir::eval {
 
-/// A loop nest that does nothing but `c[...] += a[...] * b[...]`, with its loops sorted by what
-/// they index, outermost first. Layouts do not matter: it may be a convolution, or transposed.
+/// A loop nest that does nothing but `c[...] += a[...] * b[...]`, or the same with the square of
+/// their difference, with its loops sorted by what they index, outermost first. Layouts do not
+/// matter: it may be a convolution, or transposed.
 struct Contraction {
   Id a = kNone;  ///< A Load.
   Id b = kNone;  ///< A Load.
   Id c = kNone;  ///< The Store.
   DType dtype = DType::F32;
+  Summand summand = Summand::Product;
   std::vector<Id> batches;
   std::vector<Id> rows;     ///< a and c.
   std::vector<Id> columns;  ///< b and c. Vectors run along these.

@@ -58,7 +58,7 @@ class Columns {
 };
 
 /// kRows by kVectors vectors of c, which stay in machine registers along a panel of b.
-template <class T, int kWords, size_t kRows, size_t kVectors>
+template <class T, Summand kSummand, int kWords, size_t kRows, size_t kVectors>
 struct Tile {
   static constexpr size_t kWidth = kVectors * kWords;
 
@@ -106,7 +106,13 @@ struct Tile {
       const ptrdiff_t at = as_i32(folds[step]);
 #pragma GCC unroll 12
       for (size_t k = 0; k < kRows * kVectors; ++k) {
-        sums[k] += std::bit_cast<T>(rows[k / kVectors][at]) * b[k % kVectors];
+        const T a = std::bit_cast<T>(rows[k / kVectors][at]);
+        if constexpr (kSummand == Summand::Product) {
+          sums[k] += a * b[k % kVectors];
+        } else {
+          const Vector difference = a - b[k % kVectors];
+          sums[k] += difference * difference;
+        }
       }
     }
 #pragma GCC unroll 12
@@ -114,25 +120,31 @@ struct Tile {
   }
 };
 
-template <class T>
+template <class T, Summand kSummand>
 struct Tiles {
   // Twelve sums, two vectors of b and a product fit AVX2's sixteen registers.
   template <int kWords>
   [[gnu::flatten]] static void run(const Task& task) {
     size_t column = task.first_column;
     for (; column + kWords < task.end_column; column += 2 * kWords) {
-      Tile<T, kWords, 6, 2>::sweep(task, column);
+      Tile<T, kSummand, kWords, 6, 2>::sweep(task, column);
     }
-    if (column < task.end_column) Tile<T, kWords, 8, 1>::sweep(task, column);
+    if (column < task.end_column) Tile<T, kSummand, kWords, 8, 1>::sweep(task, column);
   }
 };
+
+template <class T>
+auto tiles_for(Summand summand, Isa isa) {
+  return summand == Summand::Product ? Clones<Tiles<T, Summand::Product>>::choose(isa)
+                                     : Clones<Tiles<T, Summand::SquaredDifference>>::choose(isa);
+}
 
 }  // namespace
 
 void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, Crew& crew,
                 unsigned threads) {
-  const auto kernel = product.dtype == DType::F32 ? Clones<Tiles<float>>::choose(isa)
-                                                  : Clones<Tiles<Bits>>::choose(isa);
+  const auto kernel = product.dtype == DType::F32 ? tiles_for<float>(product.summand, isa)
+                                                  : tiles_for<Bits>(product.summand, isa);
   const size_t rows = product.rows.size();
   const size_t columns = product.columns.size();
   const int64_t across = ceiling_quotient(columns, kColumnsInTask);

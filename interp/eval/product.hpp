@@ -8,6 +8,9 @@
 
 namespace uir::eval {
 
+/// What an element of a and one of b add to a sum. Neither's bits depend on which is which.
+enum class Summand : uint8_t { Product, SquaredDifference };
+
 /// A batch of matrix products in any layout, given by the offset of each batch, row, column and
 /// step of the fold. Offsets add modulo 2^32, and a has fewer than 2^31 elements.
 struct Product {
@@ -20,6 +23,7 @@ struct Product {
   };
 
   DType dtype = DType::F32;
+  Summand summand = Summand::Product;
   Offsets batches;
   Offsets rows;
   Offsets columns;
@@ -32,7 +36,7 @@ struct Matrix {
   Bits origin = 0;
 };
 
-/// c += a * b. Each element of c takes its terms in order, rounding each product and each sum.
+/// Each element of c takes its summands in order, rounding after every operation.
 void accumulate(const Product& product, Matrix a, Matrix b, Matrix c, Isa isa, Crew& crew,
                 unsigned threads);
 

@@ -84,11 +84,26 @@ class SumWriter {
     const std::string step = multiply_add(outer, 5, inner);
     const std::string left = multiply_add(counters_[0], 7, multiply_add(counters_[1], 15, step));
     const std::string right = multiply_add(step, kStride, counters_[2]);
-    const std::string term = script_.add("mul {} {}", get(a_, left), get(b_, right));
+    const std::string term = summand(get(a_, left), get(b_, right));
     // The address keeps the load of the sum inside the fold.
     const std::string running = get(sums, multiply_add(step, 0, cell));
     const std::string update = set(sums, cell, script_.add("add {} {}", running, term));
     return script_.add("end {} {}", script_.add("end {} {}", update, inner), outer);
+  }
+
+  std::string literal(int whole) const {
+    return fmt::format("{}{}", whole, dtype_[0] == 'f' ? ".0" : "");
+  }
+
+  std::string summand(std::string x, std::string y) {
+    if (script_.one_in(2)) std::swap(x, y);
+    if (script_.one_in(2)) return script_.add("mul {} {}", x, y);
+    const std::string difference =
+        script_.one_in(4)
+            ? script_.add("add {} {}", script_.add("mul {} {}", x, literal(script_.pick({-1, 2}))),
+                          y)
+            : script_.add("sub {} {}", x, y);
+    return script_.add("mul {} {}", difference, script_.one_in(6) ? x : difference);
   }
 
   std::string get(const std::string& version, const std::string& at) {

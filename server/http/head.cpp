@@ -34,7 +34,13 @@ size_t await_line(Connection& connection, size_t limit, Deadline deadline) {
 }  // namespace
 
 std::optional<std::string> receive_head(Connection& connection) {
-  if (connection.input().empty() && !connection.receive(in(kIdleTime))) return {};
+  const auto silent = [&] {
+    return connection.input().empty() && !connection.receive(in(kIdleTime));
+  };
+  if (silent()) return {};
+  // Some clients end a body with a line end that its length does not count (RFC 9112, 2.2).
+  if (connection.input().starts_with("\r\n")) connection.consume(2);
+  if (silent()) return {};
   const Deadline deadline = in(kHeadTime);
   std::string head;
   for (size_t lines = 0;; ++lines) {
@@ -50,13 +56,14 @@ std::optional<std::string> receive_head(Connection& connection) {
     }
     const std::string_view line = connection.input().substr(0, length);
     connection.consume(length);
+    if (line == "\r\n" && lines == 0) throw Refusal(Http::BadRequest, "the request line is empty");
     if (line == "\r\n") return head += line;
     // The library would skip such a line, where a proxy might take it for the body's length.
     const size_t name = line.find_first_of(": \t\r");
     if (lines > 0 && (name == 0 || line[name] != ':')) {
       throw Refusal(Http::BadRequest, "a header must be NAME: VALUE");
     }
-    if (name != 5 || strncasecmp(line.data(), "Range", name) != 0) head += line;
+    if (lines == 0 || name != 5 || strncasecmp(line.data(), "Range", name) != 0) head += line;
   }
 }
 

@@ -71,6 +71,12 @@ TEST_F(Transport, TakesChunksAndPipelinedRequestsOnOneConnection) {
   EXPECT_EQ(socket.receive().json()["status"], "ok");
 }
 
+TEST_F(Transport, SkipsOneEmptyLineBeforeARequest) {
+  EXPECT_EQ(exchange(fmt::format("\r\n{}", kHealthRequest)).status, 200);
+  EXPECT_EQ(exchange(fmt::format("\r\n\r\n{}", kHealthRequest)).status, 400);
+  EXPECT_EQ(exchange(fmt::format("Range: x\r\n{}", kHealthRequest)).status, 400);
+}
+
 TEST_F(Transport, NeverTakesAnUnreadBodyForARequest) {
   Socket socket(port);
   socket.send(fmt::format("POST /nowhere HTTP/1.1\r\nContent-Length: {}\r\n\r\n{}",

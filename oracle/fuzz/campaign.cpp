@@ -93,6 +93,8 @@ class Search {
     } catch (const sandbox::Interrupted&) {
       finding.reduced.interrupted = true;
       finding.reduced.message = "interrupted before it was reduced";
+    } catch (const Undecided& error) {
+      finding.reduced.message = fmt::format("we could not reduce it: {}", error.what());
     }
     const std::scoped_lock lock(mutex_);
     tally_.interrupted |= finding.reduced.interrupted;

@@ -131,7 +131,7 @@ class StatementShrinker {
              trials_.is_fair(text_of(listing));
     } catch (const InvalidProgram&) {
       return false;
-    } catch (const LimitExceeded&) {
+    } catch (const Undecided&) {
       return false;
     }
   }

@@ -19,6 +19,15 @@ std::optional<Module> well_typed_part(const Source& source, const Listing& listi
   }
 }
 
+/// None for a node that nothing runs, or that is too much work.
+std::vector<Bits> elements_of(const Program& program, NodeId node) {
+  try {
+    return evaluate(program, node, {.threads = 1}).value.elements;
+  } catch (const Undecided&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 Specimen::Specimen(Test test, TestKind kind, const JudgeOptions& options)
@@ -49,9 +58,7 @@ std::optional<Specimen::Facts> Specimen::facts(const std::string& name) const {
               graph.is_closed(node),
               false,
               {graph.dtype(node), {shape.begin(), shape.end()}}};
-  if (program_ && program_->schedule.resolve(node) != kNoNode) {
-    facts.contents.elements = evaluate(*program_, node, {.threads = 1}).value.elements;
-  }
+  if (program_) facts.contents.elements = elements_of(*program_, node);
   facts.known = !facts.contents.elements.empty();
   facts.contents.elements.resize(graph.elements(node));
   return facts;

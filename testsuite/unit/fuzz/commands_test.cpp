@@ -52,6 +52,13 @@ TEST_F(FuzzCommands, ReduceLeavesTheOpThatIsWrong) {
   EXPECT_THAT(done.err, HasSubstr("reduced from 12 statements to 2"));
 }
 
+TEST_F(FuzzCommands, ReduceTakesStatementsThatNeverRun) {
+  write_compiler(R"(grep -q xor "$2" && exit 7)");
+  const ShellResult done = reduce("# expect: pass\n%i = range 2\n%dead = xor %i 1\n");
+  EXPECT_EQ(done.exit, 0) << done.err;
+  EXPECT_THAT(done.err, HasSubstr("statements to 1"));
+}
+
 TEST_F(FuzzCommands, ReduceFindsTheSubcommandOfAFileWithoutAHeader) {
   write_compiler(R"([ "$1" = render ] && sed -i 's/op=max/op=add/' "$2")");
   const ShellResult done = reduce(

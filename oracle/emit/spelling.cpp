@@ -74,6 +74,13 @@ std::string helper_body(BinOp op, Type type) {
         "const uint64_t c = (uint64_t)a {} b; return c > UINT32_MAX ? UINT32_MAX : (uint32_t)c;",
         symbol);
   };
+  // Unlike zeros are told apart by their bits: clang 14 at -O2 miscompiles `a + b` in that place.
+  const auto choosing = [](std::string_view takes_a, char on_tie) {
+    return fmt::format(
+        "union {{ float f; uint32_t u; }} x = {{a}}, y = {{b}}; x.u = a == b ? x.u {} y.u : {} ? "
+        "x.u : y.u; return x.f;",
+        on_tie, takes_a);
+  };
   switch (op) {
     case Add:
     case WrappingAdd: return "(int32_t)((uint32_t)a + (uint32_t)b)";
@@ -93,10 +100,9 @@ std::string helper_body(BinOp op, Type type) {
     case Shl: return fmt::format("({})((uint32_t)a << (b & 31))", c_type(type));
     case Shr: return "a >> (b & 31)";
     case AbsDiff: return "a < b ? (uint32_t)b - (uint32_t)a : (uint32_t)a - (uint32_t)b";
-    case Min:
-      return real ? "a < b || b != b ? a : a == 0 && b == 0 ? -(-a - b) : b" : "a < b ? a : b";
-    case Max: return real ? "a > b || b != b ? a : a == 0 && b == 0 ? a + b : b" : "a > b ? a : b";
-    case Maximum: return "a > b || a != a ? a : a == 0 && b == 0 ? a + b : b";
+    case Min: return real ? choosing("a < b || b != b", '|') : "a < b ? a : b";
+    case Max: return real ? choosing("a > b || b != b", '&') : "a > b ? a : b";
+    case Maximum: return choosing("a > b || a != a", '&');
     case SaturatingAdd: return saturating('+');
     case SaturatingSub: return saturating('-');
     case SaturatingMul: return saturating('*');

@@ -243,6 +243,18 @@ TEST(RenderC, TheStepsOfALongRunShareTheirFunctions) {
 }
 
 /// A change here changes the grades of speed tests: the files are not meant to be regenerated.
+TEST(RenderC, TheMaximumOfUnlikeZerosSurvivesOptimization) {
+  const Workspace workspace;
+  for (const char* operands : {"-0.0 %x", "%x -0.0", "0.0 %x", "%x 0.0"}) {
+    workspace.write("max.uir",
+                    fmt::format("%b = buffer 1 dtype=f32 slot=0\n%at = shrink %b 0 shape=[]\n%x = "
+                                "load %at\n%m = max {}\n%s = store %at %m\n%done = after %b %s\n",
+                                operands));
+    const ShellResult checked = workspace.shell("uir-oracle check max.uir");
+    EXPECT_EQ(checked.exit, 0) << checked.out;
+  }
+}
+
 TEST(RenderReference, IsFrozen) {
   int count = 0;
   for (const auto& entry :

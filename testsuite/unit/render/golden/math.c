@@ -6,7 +6,7 @@ static int32_t to_bits_f32(float a) { union { float f; int32_t i; } pun = {a}; r
 static float from_bits_i32(int32_t a) { union { int32_t i; float f; } pun = {(int32_t)a}; return pun.f; }
 static int32_t mul_i32(int32_t a, int32_t b) { return (int32_t)((uint32_t)a * (uint32_t)b); }
 static int32_t add_i32(int32_t a, int32_t b) { return (int32_t)((uint32_t)a + (uint32_t)b); }
-static float maximum_f32(float a, float b) { return a > b || a != a ? a : a == 0 && b == 0 ? a + b : b; }
+static float maximum_f32(float a, float b) { union { float f; uint32_t u; } x = {a}, y = {b}; x.u = a == b ? x.u & y.u : a > b || a != a ? x.u : y.u; return x.f; }
 
 static float sqrt_f32(float x) {
   const bool t = x < 1.1754944e-38f;

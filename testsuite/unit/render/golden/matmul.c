@@ -2,7 +2,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static float maximum_f32(float a, float b) { return a > b || a != a ? a : a == 0 && b == 0 ? a + b : b; }
+static float maximum_f32(float a, float b) { union { float f; uint32_t u; } x = {a}, y = {b}; x.u = a == b ? x.u & y.u : a > b || a != a ? x.u : y.u; return x.f; }
 
 void kernel(float *restrict a, float *restrict b, float *restrict c) {
   float ae[1280];

@@ -162,7 +162,7 @@ Value Writer::choose(const Value& x) {
 }
 
 Value Writer::splat(DType dtype, Bits bits, const Shape& shape) {
-  const Value scalar = literal(dtype, bits);
+  Value scalar = literal(dtype, bits);
   if (shape.empty()) return scalar;
   return emit("expand", {scalar}, dtype, shape, {list_attribute("shape", shape)});
 }

@@ -142,8 +142,8 @@ bool bypass(const Specimen& specimen, size_t at, const Offer& offer) {
     }
   };
   add_operands(listing.statements[at]);
-  for (size_t k = 0, direct = terms.size(); k < direct; ++k) {
-    if (const Statement* below = definition_of(listing, terms[k])) add_operands(*below);
+  for (const auto direct = terms; const Term& term : direct) {
+    if (const Statement* below = definition_of(listing, term)) add_operands(*below);
   }
   return std::ranges::any_of(
       terms, [&](const Term& term) { return offer_term(specimen, at, offer, term); });

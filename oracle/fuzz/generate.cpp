@@ -49,7 +49,8 @@ std::string oddly_laid_out(const Listing& listing, Dialect dialect, Dice& dice) 
               : breaks ? line_end
                        : dice.one_of({" ", " ", "  ", "\t"});
     }
-    text += line + dice.one_of({"", "", " ", " # %note = add 1 2", "#"}) + line_end;
+    text += line + dice.one_of({"", "", " ", " # %note = add 1 2", "#"});
+    text += line_end;
     if (dice.percent(10)) text += line_end;
   }
   if (dice.percent(30)) text.erase(text.find_last_not_of("\r\n") + 1);

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstdlib>
 #include <memory>
+#include <tuple>
 
 #include "fuzz/edits.hpp"
 #include "fuzz/trials.hpp"
@@ -17,7 +18,7 @@ struct Bulk {
   size_t names = 0;
   uint64_t oddness = 0;
 
-  auto operator<=>(const Bulk&) const = default;
+  auto order() const { return std::tuple(statements, atoms, names, oddness); }
 };
 
 uint64_t oddness_of(const std::string& word) {
@@ -153,7 +154,7 @@ class StatementShrinker {
         return was_root || statement.op == "assert" || statement.name == "out";
       });
       if (bulk_of(listing).statements > bulk_.statements || !make_fair(listing)) continue;
-      return bulk_of(listing) < bulk_ && adopt(text_of(listing));
+      return bulk_of(listing).order() < bulk_.order() && adopt(text_of(listing));
     }
     return false;
   }

@@ -73,7 +73,9 @@ void from_json(const Json& json, Diagnostic& diagnostic) {
 }
 
 void to_json(Json& json, const Check& check) {
-  json = {{"name", check.name}, {"status", name_of(check.status)}, {"message", check.message}};
+  json["name"] = check.name;
+  json["status"] = name_of(check.status);
+  json["message"] = check.message;
   if (check.line != 0) json["line"] = check.line;
   put_unless_empty(json, "cause", check.cause);
   put_unless_empty(json, "notes", check.notes);
@@ -91,10 +93,14 @@ void from_json(const Json& json, Check& check) {
 }
 
 void to_json(Json& json, const Report& report) {
-  json = {{"id", report.id ? Json(*report.id) : Json()}, {"verdict", name_of(report.verdict)},
-          {"diagnostics", report.diagnostics},           {"checks", report.checks},
-          {"dialect", name_of(report.dialect)},          {"rules", name_of(report.rules)},
-          {"oracle_version", report.oracle_version}};
+  // Field by field, since a braced list builds and then discards an array for each.
+  json["id"] = report.id ? Json(*report.id) : Json();
+  json["verdict"] = name_of(report.verdict);
+  json["diagnostics"] = report.diagnostics;
+  json["checks"] = report.checks;
+  json["dialect"] = name_of(report.dialect);
+  json["rules"] = name_of(report.rules);
+  json["oracle_version"] = report.oracle_version;
   if (report.seed) json["seed"] = *report.seed;
   for (const auto& [stage, time] : report.milliseconds) {
     json["milliseconds"][stage] = std::round(time * 1000) / 1000;
